@@ -1,0 +1,59 @@
+"""The command line: read arguments, call one job, show the result."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from caifeng.cli import crawl, demo, extract, film, reviews, search, shop, tables, topics
+from caifeng.cli.common import group, say
+from caifeng.errors import CaifengError, UsageError
+
+app = group("caifeng (采风) collects the Chinese web and makes sense of it. Try `caifeng demo`.")
+for module in (demo, crawl, tables, extract, search):
+    app.add_typer(module.app)
+for name, module in {"film": film, "reviews": reviews, "topics": topics, "shop": shop}.items():
+    app.add_typer(module.app, name=name)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"caifeng {version('caifeng')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a GBK console has no emoji
+    try:
+        try:
+            app(prog_name="caifeng")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        if os.environ.get("CAIFENG_DEBUG"):
+            raise
+        say(f"caifeng: {_explain(error)}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, CaifengError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return f"an unexpected fault ({error!r}). Please report it; CAIFENG_DEBUG=1 shows where it arose."

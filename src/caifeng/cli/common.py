@@ -1,0 +1,72 @@
+"""The options and the ways of showing results that all commands share."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from caifeng.errors import UsageError
+
+T = TypeVar("T")
+
+WorkspaceOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace", "-w", metavar="DIR", help="The workspace; else $CAIFENG_WORKSPACE, else ./caifeng-data."
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines in place of a table.")]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="FIELD=HEADER", help="Take a field from this column, as in text=评论内容."),
+]
+
+_TABLE_ROWS = 200
+
+
+def group(description: str | None = None) -> typer.Typer:
+    # Plain help starts in half the time that Rich's takes.
+    return typer.Typer(
+        help=description,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+
+def chosen_columns(pairs: list[str] | None) -> dict[str, str]:
+    """The values of `--column`, as headers by field."""
+    for pair in pairs or ():
+        if "=" not in pair:
+            raise UsageError(f"--column takes FIELD=HEADER, as in text=评论内容, not {pair!r}.")
+    return dict(pair.split("=", 1) for pair in pairs or ())
+
+
+def say(message: str) -> None:
+    """A message for the user, kept out of the results."""
+    print("".join(c if c.isprintable() or c.isspace() else " " for c in message), file=sys.stderr)
+
+
+def show(
+    rows: Iterable[T], as_json: bool, columns: Mapping[str, Callable[[T], object]], *, title: str | None = None
+) -> None:
+    """Dataclasses or mappings: whole as JSON Lines, or these columns of the first rows as a table."""
+    if as_json:
+        from caifeng.output.json_lines import write_json_lines
+
+        write_json_lines(rows, sys.stdout.buffer)
+        return
+    from caifeng.output.terminal import print_table
+
+    rest = iter(rows)
+    table = [[column(row) for column in columns.values()] for row in islice(rest, _TABLE_ROWS)]
+    if table:
+        print_table(list(columns), table, title=title)
+    else:
+        say("Nothing to show.")
+    if next(rest, None) is not None:
+        say(f"These are the first {_TABLE_ROWS} rows. Add --json for all of them.")

@@ -1,0 +1,5 @@
+"""`caifeng crawl` and the commands around it."""
+
+from caifeng.cli.common import group
+
+app = group()

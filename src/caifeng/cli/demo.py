@@ -1,0 +1,5 @@
+"""`caifeng demo`."""
+
+from caifeng.cli.common import group
+
+app = group()

@@ -1,0 +1,5 @@
+"""`caifeng extract`."""
+
+from caifeng.cli.common import group
+
+app = group()

@@ -1,0 +1,5 @@
+"""`caifeng search` and `caifeng status`."""
+
+from caifeng.cli.common import group
+
+app = group()

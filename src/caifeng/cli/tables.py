@@ -1,0 +1,5 @@
+"""`caifeng import` and `caifeng export`."""
+
+from caifeng.cli.common import group
+
+app = group()

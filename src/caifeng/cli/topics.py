@@ -1,0 +1,5 @@
+"""`caifeng topics`."""
+
+from caifeng.cli.common import group
+
+app = group("News: topics and their heat.")

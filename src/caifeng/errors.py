@@ -1,0 +1,9 @@
+"""The failures that a user can act on. Each message is whole: it names the file, the row and the cause."""
+
+
+class CaifengError(Exception):
+    """The job could not be done. Commands exit with status 1."""
+
+
+class UsageError(CaifengError):
+    """The call itself is wrong, such as an unknown column or a malformed URL. Commands exit with status 2."""

@@ -1,0 +1,13 @@
+"""Rows as JSON Lines."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+import msgspec
+
+_encode = msgspec.json.Encoder(decimal_format="number").encode
+
+
+def write_json_lines(rows: Iterable[object], file: BinaryIO) -> None:
+    """Rows are dataclasses or mappings. Every field is written, and in UTF-8 whatever the console's encoding."""
+    file.writelines(_encode(row) + b"\n" for row in rows)

@@ -1,0 +1,222 @@
+"""The values that pass between layers. All are frozen and picklable; `None` or empty means unknown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta, timezone
+from decimal import Decimal
+from enum import StrEnum
+from typing import ClassVar, Literal, NamedTuple
+
+BEIJING = timezone(timedelta(hours=8))
+
+Kind = Literal["article", "film", "review", "offer"]
+Domain = Literal["film", "shop"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record:
+    """Something that a site or a file said."""
+
+    kind: ClassVar[Kind]
+    changing: ClassVar[tuple[str, ...]] = ()
+    """The fields whose every value is kept with its time."""
+
+    id: str | None = None
+    """As the source gave it."""
+    site: str | None = None
+    """A site's short name (`douban`, `jd`), else its host."""
+    url: str | None = None
+    observed: datetime | None = None
+    """When it was seen to be so. The store fills it in."""
+    extra: Mapping[str, object] = field(default_factory=dict)
+    """Columns that we have no name for."""
+
+    def identity(self) -> tuple[object, ...]:
+        """Two records of one kind with equal identities are one thing, seen twice.
+
+        An id alone is not enough, because any two files may both be numbered from 1.
+        """
+        return (self.id, self.url) if self.id and self.url else (self.id, self.url, self.site, *self._content())
+
+    def _content(self) -> tuple[object, ...]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Article(Record):
+    """A news story, a notice or a social post."""
+
+    kind: ClassVar[Kind] = "article"
+
+    title: str | None = None
+    text: str = ""
+    """Paragraphs are separated by line breaks."""
+    published: datetime | None = None
+    source: str | None = None
+    """The publisher that the story credits."""
+    author: str | None = None
+    likes: int | None = None
+
+    def _content(self) -> tuple[object, ...]:
+        return self.title, self.text, self.published, self.source
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Film(Record):
+    """One site's account of a film, a series or a show."""
+
+    kind: ClassVar[Kind] = "film"
+    changing: ClassVar[tuple[str, ...]] = ("rating", "rating_count")
+
+    title: str
+    original_title: str | None = None
+    aliases: tuple[str, ...] = ()
+    format: str | None = None
+    """`film`, `series` or `variety`."""
+    year: int | None = None
+    season: int | None = None
+    imdb: str | None = None
+    genres: tuple[str, ...] = ()
+    regions: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    directors: tuple[str, ...] = ()
+    writers: tuple[str, ...] = ()
+    cast: tuple[str, ...] = ()
+    release_dates: tuple[str, ...] = ()
+    minutes: int | None = None
+    episodes: int | None = None
+    rating: float | None = None
+    """From 0 to 10."""
+    rating_count: int | None = None
+    star_shares: tuple[float, ...] = ()
+    """The shares of one to five stars."""
+    synopsis: str | None = None
+    site_tags: tuple[str, ...] = ()
+    """The site's own words, noise included."""
+    poster: str | None = None
+    watch: tuple[str, ...] = ()
+    """URLs where it can be seen."""
+
+    def _content(self) -> tuple[object, ...]:
+        return self.title, self.year, self.season, self.directors
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Review(Record):
+    """A review of a film or of goods, or a comment under a post."""
+
+    kind: ClassVar[Kind] = "review"
+
+    text: str = ""
+    stars: int | None = None
+    """From 1 to 5."""
+    published: datetime | None = None
+    subject: str | None = None
+    """The title of what is reviewed."""
+    subject_id: str | None = None
+    """Its `id` on the same site."""
+    domain: Domain | None = None
+    author: str | None = None
+    """A pseudonym, never the name."""
+    likes: int | None = None
+    parent: str | None = None
+    """The `id` of the comment that this one answers."""
+    variant: str | None = None
+    follow_up: str | None = None
+    total: int | None = None
+    """How many reviews of the subject the site says that it has."""
+    selection: str | None = None
+    """How the site chose those that it showed: `popular`, `newest`, `positive`, `neutral` or `negative`."""
+
+    def identity(self) -> tuple[object, ...]:
+        # Reviews often share their subject's URL, so it cannot tell them apart.
+        known = self.id, self.site, self.subject_id or self.subject, self.text
+        return known if self.id else (*known, self.stars, self.published, self.author, self.variant, self.extra)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Offer(Record):
+    """One shop's listing of a product."""
+
+    kind: ClassVar[Kind] = "offer"
+    changing: ClassVar[tuple[str, ...]] = ("price", "list_price", "rating")
+
+    title: str
+    price: Decimal | None = None
+    """What anyone pays."""
+    list_price: Decimal | None = None
+    conditional_prices: Mapping[str, Decimal] = field(default_factory=dict)
+    """By condition: `coupon`, `member`, `subsidy` or `deposit`."""
+    currency: str | None = None
+    in_stock: bool | None = None
+    seller: str | None = None
+    brand: str | None = None
+    category: str | None = None
+    specs: Mapping[str, str] = field(default_factory=dict)
+    rating: float | None = None
+    """From 0 to 5."""
+    review_count: int | None = None
+    review_tags: Mapping[str, int] = field(default_factory=dict)
+    """The shop's own digest of its reviews: phrases and their counts."""
+    sales: int | None = None
+    image: str | None = None
+
+    def _content(self) -> tuple[object, ...]:
+        return self.title, self.seller
+
+
+RECORD_TYPES: Mapping[Kind, type[Record]] = {cls.kind: cls for cls in (Article, Film, Review, Offer)}
+
+
+class Outcome(StrEnum):
+    """What became of a URL."""
+
+    STORED = "stored"
+    UNCHANGED = "unchanged"
+    REPEAT = "repeat"
+    REDIRECTED = "redirected"
+    SKIPPED = "skipped"
+    DISALLOWED = "disallowed"
+    BLOCKED = "blocked"
+    LOGIN_NEEDED = "login needed"
+    NOT_FOUND = "not found"
+    LAYOUT_CHANGED = "layout changed"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Page:
+    """A reply as it was fetched or saved."""
+
+    url: str | None
+    """Unknown for some saved files."""
+    body: bytes
+    fetched: datetime
+    content_type: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    signed_in: bool = False
+
+
+class Link(NamedTuple):
+    """A tuple, because a crawl makes millions."""
+
+    url: str
+    anchor: str = ""
+    context: str = ""
+    role: Literal["link", "next", "part", "entry", "feed", "redirect"] = "link"
+    """`next` goes on with a list and `part` with an article; a feed or a sitemap gives each `entry`."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reading:
+    """All that a parser made of a page."""
+
+    title: str | None = None
+    text: str = ""
+    """What a visitor sees. Filled only on request, to judge relevance."""
+    records: tuple[Record, ...] = ()
+    links: tuple[Link, ...] = ()
+    refusal: Outcome | None = None
+    """Why it gave no record, when it is not the page that was asked for."""
+    detail: str | None = None

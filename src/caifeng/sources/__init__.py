@@ -1,0 +1,1 @@
+"""Bytes to records and next links. Nothing here opens a file or a connection."""

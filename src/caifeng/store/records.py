@@ -1,0 +1,173 @@
+"""Articles, films, reviews and offers as they were observed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from hashlib import blake2b
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from caifeng.records import BEIJING, RECORD_TYPES, Kind, Record, Review
+from caifeng.store import revisions
+from caifeng.store.database import Database
+
+R = TypeVar("R", bound=Record)
+
+_encode = msgspec.json.Encoder().encode
+_encode_sorted = msgspec.json.Encoder(order="deterministic").encode
+_EMPTY: tuple[object, ...] = ("", (), {})
+
+
+class Stored(NamedTuple, Generic[R]):
+    n: int
+    """What decisions and results refer to it by."""
+    revision: int
+    record: R
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    new: int = 0
+    updated: int = 0
+    known: int = 0
+
+    def __add__(self, other: "Added") -> "Added":
+        return Added(self.new + other.new, self.updated + other.updated, self.known + other.known)
+
+
+class Packed(NamedTuple):
+    """A record made ready to write, so that the work is not done under the write lock."""
+
+    key: bytes
+    kind: Kind
+    origin: str
+    observed: float
+    published: float | None
+    subject: str | None
+    fields: str
+    changing: list[tuple[str, str]]
+
+
+def key_of(record: Record) -> bytes:
+    return blake2b(_encode_sorted((record.kind, record.identity())), digest_size=12).digest()
+
+
+def pack(records: Iterable[Record], origin: str, observed: datetime) -> list[Packed]:
+    """`origin` is a page's URL or a file's name. `observed` serves the records that carry no time of their own."""
+    packed = []
+    for record in records:
+        fields = {
+            name: value
+            for name in record.__dataclass_fields__
+            if name not in ("kind", "changing", "observed")
+            and (value := getattr(record, name)) is not None
+            and (value or value not in _EMPTY)
+        }
+        published = fields.get("published")
+        packed.append(
+            Packed(
+                key_of(record),
+                record.kind,
+                origin,
+                (record.observed or observed).timestamp(),
+                published and published.timestamp(),
+                record.subject_id or record.subject if isinstance(record, Review) else None,
+                _encode(fields).decode(),
+                [(name, str(fields[name])) for name in record.changing if name in fields],
+            )
+        )
+    return packed
+
+
+def add(db: Database, batch: Sequence[Packed]) -> Added:
+    """Stores up to a few thousand records. Of two sightings the later wins, field by field, but erases nothing."""
+    if not batch:
+        return Added()
+    with db.transaction():
+        held = {
+            key: (observed, fields)
+            for key, observed, fields in db.run(
+                f"SELECT key, observed, fields FROM records WHERE key IN ({','.join('?' * len(batch))})",
+                [row.key for row in batch],
+            )
+        }
+        before, changed, seen_again = len(held), [], []
+        for row in batch:
+            if row.key not in held:
+                changed.append(row)
+            else:
+                observed, fields = held[row.key]
+                merged = _merge(*((fields, row.fields) if row.observed >= observed else (row.fields, fields)))
+                row = row._replace(observed=max(observed, row.observed), fields=merged)
+                if merged != fields and msgspec.json.decode(merged) != msgspec.json.decode(fields):
+                    changed.append(row)
+                elif row.observed > observed:
+                    seen_again.append((row.observed, row.key))
+            held[row.key] = row.observed, row.fields
+        db.run_many(
+            """INSERT INTO records (key, kind, origin, observed, published, subject, fields, revision)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (key) DO UPDATE SET observed = excluded.observed, fields = excluded.fields,
+                published = coalesce(excluded.published, published), revision = excluded.revision""",
+            ((*row[:-1], n) for row, n in zip(changed, revisions.issue(db, "revision", len(changed)), strict=True)),
+        )
+        db.run_many("UPDATE records SET observed = max(observed, ?) WHERE key = ?", seen_again)
+        db.run_many(
+            "INSERT OR IGNORE INTO history SELECT n, ?, ?, ? FROM records WHERE key = ?",
+            ((name, row.observed, value, row.key) for row in batch for name, value in row.changing),
+        )
+    new = len(held) - before
+    return Added(new, len(changed) - new, len(batch) - len(changed))
+
+
+def _merge(earlier: str, later: str) -> str:
+    if earlier == later:
+        return later
+    old, new = msgspec.json.decode(earlier), msgspec.json.decode(later)
+    extra = {"extra": old["extra"] | new["extra"]} if "extra" in old and "extra" in new else {}
+    return _encode(old | new | extra).decode()
+
+
+def scan(db: Database, cls: type[R], *, subject: str | None = None) -> Iterator[Stored[R]]:
+    """In the order of arrival, in constant memory. A review's `subject` is its subject's id, else its title."""
+    where, parameters = ("subject = ? AND +kind = ?", [subject]) if subject else ("kind = ?", [])
+    sql = f"SELECT n, revision, observed, fields FROM records WHERE {where} AND n > ? ORDER BY n"
+    for n, revision, observed, fields in db.scan(sql, (*parameters, cls.kind)):
+        yield Stored(n, revision, _unpack(cls, observed, fields))
+
+
+def changed(db: Database, after: int, cls: type[R]) -> Iterator[Stored[R]]:
+    """Those added or changed since a revision, oldest change first. `Record` asks for every kind."""
+    sql = """SELECT revision, n, kind, observed, fields FROM records
+        WHERE (?1 IS NULL OR +kind = ?1) AND revision > ?2 ORDER BY revision"""
+    for revision, n, kind, observed, fields in db.scan(sql, (getattr(cls, "kind", None),), after=after):
+        yield Stored(n, revision, _unpack(RECORD_TYPES[kind], observed, fields))
+
+
+def get(db: Database, n: int) -> Record:
+    [(kind, observed, fields)] = db.run("SELECT kind, observed, fields FROM records WHERE n = ?", (n,))
+    record: Record = _unpack(RECORD_TYPES[kind], observed, fields)
+    return record
+
+
+def history(db: Database, n: int, field: str) -> list[tuple[datetime, str]]:
+    sql = "SELECT observed, value FROM history WHERE record = ? AND field = ? ORDER BY observed"
+    return [(datetime.fromtimestamp(observed, BEIJING), value) for observed, value in db.run(sql, (n, field))]
+
+
+def count(db: Database, kind: Kind) -> int:
+    return int(db.value("SELECT count(*) FROM records WHERE kind = ?", (kind,)))
+
+
+@cache
+def _decoder(cls: type) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(cls)
+
+
+def _unpack(cls: type, observed: float, fields: str) -> Any:
+    record = _decoder(cls).decode(fields)
+    # Kept beside the fields, so that seeing a record again is no change to it. Nobody else holds this one yet.
+    object.__setattr__(record, "observed", datetime.fromtimestamp(int(observed), BEIJING))
+    return record

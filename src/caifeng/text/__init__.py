@@ -1,0 +1,1 @@
+"""Plain functions over text: decoding, normalising, words, dates, amounts and URLs."""

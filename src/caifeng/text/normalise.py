@@ -1,0 +1,19 @@
+"""One spelling for text that people read as the same."""
+
+from unicodedata import normalize
+
+from opencc import OpenCC
+
+_to_simplified = OpenCC("t2s").convert
+
+
+def fold(text: str) -> str:
+    """Half-width, lower-case and simplified: `ＩＰＨＯＮＥ 電影` becomes `iphone 电影`. The length can change."""
+    if text.isascii():
+        return text.lower()
+    return str(_to_simplified(normalize("NFKC", text).lower().replace("\0", " ")))
+
+
+def squeeze(text: str) -> str:
+    """One space for each run of white space, and none at the ends."""
+    return " ".join(text.split())

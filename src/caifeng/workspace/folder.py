@@ -1,0 +1,44 @@
+"""Where a workspace lies, and its store."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from caifeng.errors import CaifengError
+
+if TYPE_CHECKING:
+    from caifeng.store.database import Database
+
+
+class Folder:
+    """A folder of collected data, made when the first thing is stored in it. Use one object for each thread."""
+
+    def __init__(self, path: str | Path | None = None) -> None:
+        self.path = Path(path or os.environ.get("CAIFENG_WORKSPACE") or "caifeng-data")
+        self._database: Database | None = None
+
+    def database(self, *, create: bool = False) -> Database:
+        """The store, for the jobs' use."""
+        from caifeng.store.database import FILE_NAME, Database
+
+        if self._database is None:
+            if not create and not (self.path / FILE_NAME).exists():
+                raise CaifengError(
+                    f"There is no workspace in {self.path}. Start one with `caifeng crawl URL` or "
+                    "`caifeng import FILE`, or name another with -w."
+                )
+            self._database = Database(self.path)
+        return self._database
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

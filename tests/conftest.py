@@ -1,0 +1,59 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from caifeng import Workspace
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    """The workspace that `run` uses by default."""
+    with Workspace(tmp_path / "caifeng-data") as opened:
+        yield opened
+
+
+@pytest.fixture
+def db(workspace):
+    return workspace.database(create=True)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs the real command in a scratch folder. It costs a process, so test logic through the library."""
+    monkeypatch.delenv("CAIFENG_WORKSPACE", raising=False)
+
+    def run(*args, **options):
+        done = subprocess.run(
+            [sys.executable, "-m", "caifeng", *map(str, args)],
+            cwd=tmp_path,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", "COLUMNS": "160", **options.pop("env", {})},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=120,
+            **options,
+        )
+        assert "Traceback" not in done.stderr
+        assert "unexpected fault" not in done.stderr
+        return Ran(done.returncode, done.stdout, done.stderr)
+
+    return run
