@@ -7,14 +7,15 @@ from typing import Annotated
 
 import typer
 
-from caifeng.cli import crawl, demo, extract, film, reviews, search, shop, tables, topics
-from caifeng.cli.common import group, say
+from caifeng.cli import crawl, demo, extract, film, reviews, search, shop, tables, topics, vectors
+from caifeng.cli.common import group
 from caifeng.errors import CaifengError, UsageError
+from caifeng.output.messages import say
 
 app = group("caifeng (采风) collects the Chinese web and makes sense of it. Try `caifeng demo`.")
 for module in (demo, crawl, tables, extract, search):
     app.add_typer(module.app)
-for name, module in {"film": film, "reviews": reviews, "topics": topics, "shop": shop}.items():
+for name, module in {"film": film, "reviews": reviews, "topics": topics, "shop": shop, "vectors": vectors}.items():
     app.add_typer(module.app, name=name)
 
 

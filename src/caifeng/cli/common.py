@@ -1,7 +1,8 @@
 """The options and the ways of showing results that all commands share."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -9,6 +10,8 @@ from typing import Annotated, TypeVar
 import typer
 
 from caifeng.errors import UsageError
+from caifeng.output.messages import say, show_progress
+from caifeng.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -46,9 +49,14 @@ def chosen_columns(pairs: list[str] | None) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in pairs or ())
 
 
-def say(message: str) -> None:
-    """A message for the user, kept out of the results."""
-    print("".join(c if c.isprintable() or c.isspace() else " " for c in message), file=sys.stderr)
+@contextmanager
+def opened(folder: Path | None) -> Iterator[Workspace]:
+    """The workspace, with its messages and progress on standard error."""
+    try:
+        with Workspace(folder, notify=say, progress=show_progress) as workspace:
+            yield workspace
+    finally:
+        show_progress("")
 
 
 def show(
@@ -64,6 +72,7 @@ def show(
 
     rest = iter(rows)
     table = [[column(row) for column in columns.values()] for row in islice(rest, _TABLE_ROWS)]
+    show_progress("")
     if table:
         print_table(list(columns), table, title=title)
     else:

@@ -1,17 +1,13 @@
-"""Tables and progress for people. Collected text stays text: it carries no markup and no escape codes."""
+"""Tables for people. Collected text stays text: it carries no markup and no escape codes."""
 
-import re
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_LOG_SECONDS = 10
+from caifeng.output.messages import harmless
 
 
 def cell(value: object) -> Text:
@@ -30,7 +26,7 @@ def cell(value: object) -> Text:
             value = f"{value:%Y-%m-%d %H:%M}"
         case list() | tuple():
             value = ", ".join(map(str, value))
-    return Text(_CONTROLS.sub(" ", str(value)))
+    return Text(harmless(str(value)))
 
 
 def highlighted(text: str, spans: Iterable[tuple[int, int]]) -> Text:
@@ -54,22 +50,3 @@ def print_lines(*lines: object) -> None:
     console = Console(soft_wrap=True)
     for line in lines:
         console.print(cell(line))
-
-
-@contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
-    """Yields a function that shows a line on standard error: in place on a terminal, else now and then."""
-    console = Console(stderr=True)
-    if console.is_terminal:
-        with console.status("") as status:
-            yield lambda line: status.update(cell(line))
-        return
-    shown = time.monotonic()
-
-    def log(line: str) -> None:
-        nonlocal shown
-        if time.monotonic() - shown >= _LOG_SECONDS:
-            shown = time.monotonic()
-            console.print(cell(line), soft_wrap=True)
-
-    yield log

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -13,9 +14,20 @@ if TYPE_CHECKING:
 
 
 class Folder:
-    """A folder of collected data, made when the first thing is stored in it. Use one object for each thread."""
+    """A folder of collected data, made when the first thing is stored in it. Use one object for each thread.
 
-    def __init__(self, path: str | Path | None = None) -> None:
+    Jobs tell `notify` what the user should know, such as which column they took for what, and tell `progress`
+    how far they are. Each line of progress outdates the one before.
+    """
+
+    def __init__(
+        self,
+        path: str | Path | None = None,
+        *,
+        notify: Callable[[str], None] = lambda _: None,
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self.notify, self.progress = notify, progress
         self.path = Path(path or os.environ.get("CAIFENG_WORKSPACE") or "caifeng-data")
         self._database: Database | None = None
 

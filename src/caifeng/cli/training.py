@@ -1,0 +1,5 @@
+"""`caifeng reviews train`."""
+
+from caifeng.cli.common import group
+
+app = group()

@@ -1,0 +1,44 @@
+"""Messages and progress on standard error."""
+
+import re
+import shutil
+import sys
+import time
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def harmless(text: str) -> str:
+    """Without the control characters through which collected text could command a terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+class _StatusLine:
+    """Rewritten in place on a terminal. A log gets a line every ten seconds."""
+
+    def __init__(self) -> None:
+        self._shown_at = time.monotonic()
+        self._width = 0
+
+    def __call__(self, line: str) -> None:
+        if self._width and not line:
+            print("\r" + " " * self._width, end="\r", file=sys.stderr, flush=True)
+            self._width = 0
+        if not line or time.monotonic() - self._shown_at < (0.1 if sys.stderr.isatty() else 10):
+            return
+        if sys.stderr.isatty():
+            from rich.cells import set_cell_size
+
+            self._width = shutil.get_terminal_size().columns - 1
+            print("\r" + set_cell_size(harmless(line), self._width), end="", file=sys.stderr, flush=True)
+        else:
+            say(line)
+        self._shown_at = time.monotonic()
+
+
+show_progress = _StatusLine()
+
+
+def say(message: str) -> None:
+    show_progress("")
+    print(harmless(message), file=sys.stderr)

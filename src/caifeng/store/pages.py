@@ -1,0 +1,85 @@
+"""Pages as they were fetched. Equal bodies are kept once, compressed."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from hashlib import sha256
+from typing import NamedTuple
+
+import zstandard
+
+from caifeng.records import BEIJING, Outcome, Page, Reading
+from caifeng.store import records, revisions
+from caifeng.store.database import Database
+
+
+class Packed(NamedTuple):
+    """A page and its records made ready to write, so that the work is not done under the write lock."""
+
+    page: Page
+    title: str | None
+    digest: bytes
+    zstd: bytes
+    records: list[records.Packed]
+    relevance: float | None
+
+
+class Summary(NamedTuple):
+    url: str
+    title: str | None
+    fetched: datetime
+    content_type: str | None
+    relevance: float | None
+
+
+def pack(page: Page, reading: Reading, relevance: float | None = None) -> Packed:
+    read = records.pack(reading.records, page.url or "", page.fetched)
+    return Packed(
+        page, reading.title, sha256(page.body).digest()[:16], zstandard.compress(page.body, 1), read, relevance
+    )
+
+
+def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
+    """Stores a page that has a URL, with its records. The body of another stored page is a repeat."""
+    page = packed.page
+    fetched = page.fetched.timestamp()
+    with db.transaction():
+        [(body, n, held_body, held_at, twin)] = db.run(
+            """SELECT bodies.n, pages.n, pages.body, pages.fetched, (SELECT 1 FROM pages WHERE body = bodies.n)
+            FROM (SELECT 1) LEFT JOIN bodies ON digest = ? LEFT JOIN pages ON url = ?""",
+            (packed.digest, page.url),
+        )
+        if twin and not n:
+            return Outcome.REPEAT, records.Added()
+        added = records.add(db, packed.records)
+        if n and body == held_body:
+            db.run(
+                """UPDATE pages SET fetched = max(fetched, ?), etag = ?, last_modified = ?,
+                relevance = coalesce(?, relevance) WHERE n = ?""",
+                (fetched, page.etag, page.last_modified, packed.relevance, n),
+            )
+            return Outcome.UNCHANGED, added
+        body = body or db.value("INSERT INTO bodies VALUES (NULL, ?, ?) RETURNING n", (packed.digest, packed.zstd))
+        if n and fetched < held_at:
+            db.run("INSERT OR IGNORE INTO earlier_pages VALUES (?, ?, ?, ?)", (n, fetched, body, page.signed_in))
+            return Outcome.STORED, added
+        if n:
+            db.run(
+                "INSERT OR IGNORE INTO earlier_pages SELECT n, fetched, body, signed_in FROM pages WHERE n = ?", (n,)
+            )
+        [revision] = revisions.issue(db, "revision")
+        headers = page.content_type, page.etag, page.last_modified
+        db.run(
+            "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (n, page.url, revision, body, packed.title, fetched, *headers, page.signed_in, packed.relevance),
+        )
+        return Outcome.STORED, added
+
+
+def summaries(db: Database) -> Iterator[Summary]:
+    sql = "SELECT n, url, title, fetched, content_type, relevance FROM pages WHERE n > ? ORDER BY n"
+    for _, url, title, fetched, content_type, relevance in db.scan(sql):
+        yield Summary(url, title, datetime.fromtimestamp(int(fetched), BEIJING), content_type, relevance)
+
+
+def count(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM pages"))
