@@ -56,6 +56,8 @@ class Article(Record):
     """The publisher that the story credits."""
     author: str | None = None
     likes: int | None = None
+    part: int | None = None
+    """Which page of a split article this is, from 1. The store joins the parts of one identity."""
 
     def _content(self) -> tuple[object, ...]:
         return self.title, self.text, self.published, self.source

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caifeng import Workspace
-from caifeng.records import BEIJING, Film, Offer, Record, Review
+from caifeng.records import BEIJING, Article, Film, Offer, Record, Review
 from caifeng.store import records, revisions
 from caifeng.store.records import Added
 
@@ -49,6 +49,12 @@ def test_two_files_numbered_from_one_do_not_collide(db):
 def test_reviews_are_found_by_subject(db):
     add(db, Review(text="好看", subject="雾港"), Review(text="难看", subject="晴川"))
     assert [s.record.text for s in records.scan(db, Review, subject="雾港")] == ["好看"]
+
+
+def test_the_pages_of_a_split_article_are_joined_in_order(db):
+    for part in (2, 10, 1, 2):
+        add(db, Article(id="a", url="https://news.example/a", text=f"第{part}页", part=part))
+    assert [s.record.text for s in records.scan(db, Article)] == ["第1页\n第2页\n第10页"]
 
 
 @given(st.permutations(range(5)))

@@ -65,6 +65,8 @@ def pack(records: Iterable[Record], origin: str, observed: datetime) -> list[Pac
             and (value := getattr(record, name)) is not None
             and (value or value not in _EMPTY)
         }
+        if part := fields.pop("part", None):
+            fields["parts"] = {part: fields.get("text", "")}
         published = fields.get("published")
         packed.append(
             Packed(
@@ -126,8 +128,10 @@ def _merge(earlier: str, later: str) -> str:
     if earlier == later:
         return later
     old, new = msgspec.json.decode(earlier), msgspec.json.decode(later)
-    extra = {"extra": old["extra"] | new["extra"]} if "extra" in old and "extra" in new else {}
-    return _encode(old | new | extra).decode()
+    merged = old | new | {name: old[name] | new[name] for name in ("extra", "parts") if name in old and name in new}
+    if "parts" in new:
+        merged["text"] = "\n".join(merged["parts"][part] for part in sorted(merged["parts"], key=int))
+    return _encode(merged).decode()
 
 
 def scan(db: Database, cls: type[R], *, subject: str | None = None) -> Iterator[Stored[R]]:
