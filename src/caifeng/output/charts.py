@@ -1,0 +1,172 @@
+"""Bar and line charts as SVG.
+
+They are laid out in per cent of their width, so they fit any screen while their text keeps its size. Colours come from
+classes in `static/caifeng.css`: a strict content security policy allows no inline style.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from caifeng.output.svg import clipped, element, linked, text_width
+
+_FONT = 13
+_NARROWEST = 300
+_COLOURS = 6
+
+
+class Series(NamedTuple):
+    name: str
+    values: Sequence[float | None]
+    """One for each label. `None` is unknown, and leaves a gap."""
+    tone: str | None = None
+    """`positive`, `neutral`, `negative` or `star`; else the next colour."""
+    intervals: Sequence[tuple[float, float] | None] = ()
+
+
+def bar_chart(
+    labels: Sequence[str],
+    series: Sequence[Series],
+    *,
+    title: str,
+    percent: bool = False,
+    notes: Sequence[str] = (),
+    links: Sequence[str | None] = (),
+) -> Markup:
+    """One horizontal bar for each label, with the series stacked. A note stands in place of the bar's total."""
+    totals = [sum(one.values[n] or 0 for one in series) for n in range(len(labels))]
+    notes = notes or [_number(total, percent) for total in totals]
+    left, right = (100 * (max(map(text_width, texts), default=0) * _FONT + 8) / _NARROWEST for texts in (labels, notes))
+    beside = left + right < 50  # else the words go above the bar
+    left, right, step = (left, right, 28) if beside else (0, 0, 44)
+    scale = (100 - left - right) / (1 if percent else max(totals, default=0) or 1)
+    legend, top = _legend(series)
+    rows = []
+    for n, (label, note) in enumerate(zip(labels, notes, strict=True)):
+        baseline = top + n * step + 16
+        y = baseline - 12 if beside else baseline + 6
+        room = (_NARROWEST - 8) / _FONT - text_width(note)
+        row = [
+            element("title", f"{label}: {note}"),
+            element("text", clipped(label, room), x=0, y=baseline),
+            element("text", note, x="100%", y=baseline, text_anchor="end", class_="muted"),
+            element("rect", x=_per_cent(left), y=y, width=_per_cent(100 - left - right), height=14, class_="track"),
+            *_stack(series, n, left, y, scale, percent),
+        ]
+        rows.append(linked(element("g", *row), links[n] if links else None))
+    return _chart(title, top + step * len(labels), *legend, *rows)
+
+
+def _stack(series: Sequence[Series], n: int, left: float, y: float, scale: float, percent: bool) -> Iterator[Markup]:
+    x = left
+    for place, one in enumerate(series):
+        if value := one.values[n]:
+            tip = element("title", f"{one.name}: {_number(value, percent)}")
+            width = value * scale
+            yield element("rect", tip, x=_per_cent(x), y=y, width=_per_cent(width), height=14, class_=_tone(one, place))
+            x += width
+    if series[0].intervals and (interval := series[0].intervals[n]):
+        low, high = (_per_cent(left + end * scale) for end in interval)
+        yield element("line", x1=low, x2=high, y1=y + 7, y2=y + 7, class_="whisker")
+        yield from (element("line", x1=end, x2=end, y1=y + 3, y2=y + 11, class_="whisker") for end in (low, high))
+
+
+def line_chart(
+    labels: Sequence[str],
+    series: Sequence[Series],
+    *,
+    title: str,
+    percent: bool = False,
+    notes: Sequence[str] = (),
+    height: int = 190,
+) -> Markup:
+    """The labels are evenly spaced, such as consecutive days. Values start at zero. A note joins its point's tip."""
+    ticks = _ticks(1 if percent else max((value or 0 for one in series for value in one.values), default=0))
+    legend, top = _legend(series)
+    top += 20
+    xs = [12 + 85 * (n / (len(labels) - 1) if len(labels) > 1 else 0.5) for n in range(len(labels))]
+
+    def y_of(value: float) -> float:
+        return round(top + height * (1 - value / ticks[-1]), 1)
+
+    axes, shapes, points = [*_dates(labels, xs, top + height + 20)], [], []
+    for tick in ticks:
+        axes.append(element("line", x1=0, x2="100%", y1=y_of(tick), y2=y_of(tick), class_="grid"))
+        axes.append(element("text", _number(tick, percent), x=0, y=y_of(tick) - 5, class_="muted"))
+    for place, one in enumerate(series):
+        tone = _tone(one, place)
+        for run in _runs(one.values):
+            spans = [(xs[n], span) for n, _ in run if one.intervals and (span := one.intervals[n])]
+            band = [(x, high) for x, (_, high) in spans] + [(x, low) for x, (low, _) in reversed(spans)]
+            for kind, corners in (("band", band), ("line", [(xs[n], value) for n, value in run])):
+                if corners:
+                    path = " ".join(f"{x:.2f},{y_of(value)}" for x, value in corners)
+                    shapes.append(element("polyline", points=path, class_=f"{kind} {tone}"))
+            dot = f"{tone} dot" if len(labels) <= 40 or len(run) == 1 else f"{tone} dot unseen"
+            for n, value in run:
+                tip = f"{labels[n]} · {one.name}: {_number(value, percent)}" + (f" · {notes[n]}" if notes else "")
+                points.append(
+                    element("circle", element("title", tip), cx=_per_cent(xs[n]), cy=y_of(value), r=3.5, class_=dot)
+                )
+    whole = top + height + 26
+    # Points of a polyline cannot be given in per cent, so the lines lie in a layer that is stretched to the width.
+    stretched = element("svg", *shapes, viewBox=f"0 0 100 {whole}", preserveAspectRatio="none")
+    return _chart(title, whole, *legend, *axes, stretched, *points)
+
+
+def _runs(values: Sequence[float | None]) -> Iterator[list[tuple[int, float]]]:
+    """The unbroken stretches of known values, with their places."""
+    for unknown, run in groupby(enumerate(values), key=lambda pair: pair[1] is None):
+        if not unknown:
+            yield [(n, value or 0) for n, value in run]
+
+
+def _dates(labels: Sequence[str], xs: Sequence[float], y: float) -> Iterator[Markup]:
+    widest = max(map(text_width, labels), default=0) * _FONT + 16
+    step = max(1, math.ceil((len(labels) - 1) / max(1, 0.85 * _NARROWEST // widest - 1)))
+    for n in range(0, len(labels), step):
+        anchor = "end" if xs[n] > 100 - 50 * widest / _NARROWEST else "middle"
+        yield element("text", labels[n], x=_per_cent(xs[n]), y=y, text_anchor=anchor, class_="muted")
+
+
+def _ticks(highest: float) -> list[float]:
+    """Round numbers from zero that reach the highest value in at most five steps."""
+    highest = highest or 1
+    unit = 10 ** math.floor(math.log10(highest / 5))
+    step = next(unit * times for times in (1, 2, 5, 10) if unit * times * 5 >= highest)
+    return [step * n for n in range(math.ceil(highest / step - 1e-9) + 1)]
+
+
+def _legend(series: Sequence[Series]) -> tuple[list[Markup], int]:
+    """The key to several series, and the height that it takes."""
+    if len(series) < 2:
+        return [], 0
+    parts, x, y = [], 0.0, 0
+    for place, one in enumerate(series):
+        name = clipped(one.name, _NARROWEST / _FONT - 2)
+        width = 16 + text_width(name) * _FONT
+        if x and x + width > _NARROWEST:
+            x, y = 0, y + 20
+        parts.append(element("rect", x=x, y=y + 4, width=10, height=10, rx=2, class_=_tone(one, place)))
+        parts.append(element("text", name, x=x + 15, y=y + 14, class_="muted"))
+        x += width + 14
+    return parts, y + 26
+
+
+def _chart(title: str, height: float, *parts: Markup) -> Markup:
+    return element("svg", *parts, class_="chart", width="100%", height=height, role="group", aria_label=title)
+
+
+def _tone(series: Series, place: int) -> str:
+    return series.tone or f"colour{place % _COLOURS}"
+
+
+def _number(value: float, percent: bool) -> str:
+    return f"{value:.0%}" if percent else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _per_cent(value: float) -> str:
+    return f"{value:.2f}%"

@@ -1,0 +1,76 @@
+"""Word clouds as SVG text, which need no font file."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from caifeng.output.svg import element, linked, text_width
+
+WIDTH, HEIGHT = 420, 280
+_SMALLEST, _LARGEST = 13, 46
+_LINE = 1.2  # ems, with room for accents and descenders
+_GAP = 2.5
+
+
+class Placed(NamedTuple):
+    word: str
+    size: float
+    x: float
+    """Of the centre."""
+    y: float
+    width: float
+    height: float
+
+
+def word_cloud(
+    weights: Mapping[str, float],
+    *,
+    title: str,
+    tone: str = "colour0",
+    link: Callable[[str], str | None] = lambda _: None,
+    tip: Callable[[str], str] = str,
+) -> Markup:
+    """`tone` is `positive`, `negative` or another colour of the charts."""
+    words = []
+    for word, size, x, y, width, _ in layout(weights):
+        rank = "large" if size > 28 else "small" if size < 17 else "medium"
+        # textLength holds each word to its box, whatever font the reader has.
+        text = element(
+            "text", word, x=x - width / 2, y=y + 0.36 * size, font_size=size, textLength=width,
+            lengthAdjust="spacingAndGlyphs", class_=rank,
+        )  # fmt: skip
+        words.append(linked(element("g", element("title", tip(word)), text), link(word)))
+    return element(
+        "svg", *words, class_=f"cloud {tone}", viewBox=f"0 0 {WIDTH} {HEIGHT}", role="group", aria_label=title
+    )
+
+
+def layout(weights: Mapping[str, float], most: int = 60) -> Iterator[Placed]:
+    """Heaviest first, each at the free place nearest to the centre. A word that fits nowhere is left out."""
+    heaviest = sorted((pair for pair in weights.items() if pair[1] > 0 and pair[0].strip()), key=lambda p: -p[1])[:most]
+    if not heaviest:
+        return
+    high, low = heaviest[0][1], heaviest[-1][1] * 0.9
+    xs, ys = np.arange(0, WIDTH + 1, 2.0), np.arange(0, HEIGHT + 1, 2.0)
+    distance = np.hypot(xs / WIDTH - 0.5, ys[:, None] / HEIGHT - 0.5)
+    placed: list[Placed] = []
+    for word, weight in heaviest:
+        size = _SMALLEST + (_LARGEST - _SMALLEST) * ((weight - low) / (high - low)) ** 0.8
+        size = round(min(size, 0.8 * WIDTH / text_width(word)), 1)
+        width, height = size * text_width(word), size * _LINE
+        inside = (abs(xs - WIDTH / 2) <= (WIDTH - width) / 2) & (abs(ys - HEIGHT / 2) <= (HEIGHT - height) / 2)[:, None]
+        cost = np.where(inside, distance, np.inf)
+        for other in placed:
+            across, down = (width + other.width) / 2 + _GAP, (height + other.height) / 2
+            cost[_span(other.y, down), _span(other.x, across)] = np.inf
+        row, column = divmod(int(cost.argmin()), len(xs))
+        if size >= _SMALLEST / 2 and np.isfinite(cost[row, column]):
+            placed.append(Placed(word, size, float(xs[column]), float(ys[row]), width, height))
+            yield placed[-1]
+
+
+def _span(centre: float, reach: float) -> slice:
+    """The points of the grid that lie within reach of the centre."""
+    return slice(max(0, int((centre - reach) // 2) + 1), int((centre + reach) // 2) + 1)

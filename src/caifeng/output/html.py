@@ -1,0 +1,42 @@
+"""Pages from the templates in `templates/`. Every value is escaped unless it is markup, such as a chart."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from caifeng.output.svg import clickable
+from caifeng.output.wording import Language, Wording
+
+STATIC = Path(__file__).with_name("static")
+
+
+def render(template: str, /, *, language: Language = "zh", static_url: str | None = None, **values: object) -> str:
+    """A page that holds its own styles and script, unless a server offers the files of `STATIC` at `static_url`."""
+    return _environment(language).get_template(template).render(static_url=static_url, **values)
+
+
+@cache
+def _environment(language: Language) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(t=Wording(language), inline=_inline, digest=_digest)
+    environment.filters.update(number="{:,}".format, percent="{:.0%}".format)
+    environment.tests.update(clickable=clickable)
+    return environment
+
+
+def _inline(name: str) -> Markup:
+    return Markup((STATIC / name).read_text(encoding="utf-8"))
+
+
+def _digest(name: str) -> str:
+    return f"'sha256-{b64encode(sha256(_inline(name).encode()).digest()).decode()}'"

@@ -1,0 +1,40 @@
+"""What charts and clouds share: elements in which text stays text, and its width in a font that we cannot know."""
+
+import re
+from itertools import accumulate
+from unicodedata import east_asian_width
+
+from markupsafe import Markup, escape
+
+from caifeng.output.messages import harmless
+
+_CLICKABLE = re.compile(r"https?://|#|\?|/(?![/\\\s])", re.IGNORECASE)
+
+
+def clickable(url: str | None) -> bool:
+    """Whether it is an http(s) address, or a place on our own page or server."""
+    return bool(url and _CLICKABLE.match(url))
+
+
+def element(name: str, *children: str, **attributes: object) -> Markup:
+    """Children are escaped unless they are markup. `text_anchor` becomes `text-anchor`, and `class_` `class`."""
+    pairs = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{escape(round(value, 2) if isinstance(value, float) else value)}"'
+        for key, value in attributes.items()
+    )
+    return Markup(harmless(f"<{name}{pairs}>{''.join(map(escape, children))}</{name}>"))
+
+
+def linked(content: Markup, url: str | None) -> Markup:
+    return element("a", content, href=url) if clickable(url) else content
+
+
+def text_width(text: str) -> float:
+    """In ems: exact for Chinese, and close for other scripts."""
+    return sum(1 if east_asian_width(char) in "WFA" else 0.3 if char in " .,:;()il" else 0.6 for char in text)
+
+
+def clipped(text: str, ems: float) -> str:
+    if text_width(text) <= ems:
+        return text
+    return text[: sum(end <= ems - 1 for end in accumulate(map(text_width, text)))] + "…"
