@@ -1,0 +1,112 @@
+"""The word lists: the bundled ones in `lists/`, and a user's own in the same form."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.records import Domain
+from caifeng.text.decoding import decode
+from caifeng.text.normalise import fold
+
+OVERALL = "整体"
+OTHER = "其他"
+
+_KINDS = ("electronics", "appliances", "cosmetics", "books", "clothes", "hotels", "restaurants")
+_SHARED: Mapping[Domain | None, tuple[str, ...]] = {"film": ("films",), "shop": ("goods",), None: ("goods",)}
+_PARTICULAR: Mapping[Domain | None, tuple[str, ...]] = {"film": (), "shop": _KINDS, None: (*_KINDS, "films")}
+
+_LISTS = {
+    "aspects": ("aspect", 1),
+    "burdens": ("aspect", -1),
+    "fits": ("aspect", 0),
+    "faults": ("fault", -1),
+    "praise": ("opinion", 1),
+    "complaint": ("opinion", -1),
+    "middling": ("opinion", 0),
+}
+_SIGNED_GRAMMAR = {
+    "more": ("measure", 1),
+    "less": ("measure", -1),
+    "attributes": ("attribute", 1),
+    "likes": ("verb", 1),
+    "dislikes": ("verb", -1),
+}
+
+
+class Sense(NamedTuple):
+    """What a word does in a review."""
+
+    role: str
+    sign: int = 0
+    """An opinion's polarity. For an aspect, whether more of it is better (1), worse (-1) or a misfit (0)."""
+    category: str | None = None
+    kind: str | None = None
+    """The kind of thing whose list holds the word; none when it means the same everywhere."""
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    domain: Domain | None
+    senses: Mapping[str, tuple[Sense, ...]] = field(repr=False)
+    """By folded word. Of the senses that suit a review equally, the first counts."""
+    categories: Mapping[str, str] = field(repr=False)
+    """Each category's English name. One that has none keeps its own."""
+    kind: str | None = None
+    """What most of the reviews are about, such as `appliances`, once `discover` has seen them."""
+
+    def english(self, category: str) -> str:
+        return self.categories.get(category, category)
+
+
+def lexicon(domain: Domain | None, extra: Path | None = None) -> Lexicon:
+    """The bundled lists for films, for goods or for both. The words of the file `extra` override them."""
+    senses: dict[str, tuple[Sense, ...]] = {}
+    names: dict[str, str] = {}
+    for name in ("language", *_SHARED[domain], *_PARTICULAR[domain]):
+        tables = _bundled(name)
+        names = _english(tables) | names
+        kind = name if name in _PARTICULAR[domain] else None
+        for word, sense in _read(tables, kind):
+            senses[word] = (*senses.get(word, ()), sense) if kind else (sense,)
+    if extra:
+        tables = _users(extra)
+        names |= _english(tables)
+        senses |= {fold(word): (sense,) for word, sense in _read(tables, None)}
+    return Lexicon(domain, senses, names)
+
+
+@cache
+def _bundled(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("lists", f"{name}.toml").read_text("utf-8"))
+
+
+def _english(tables: Mapping[str, Any]) -> dict[str, str]:
+    return {name: table["english"] for name, table in tables.items() if isinstance(table, dict) and "english" in table}
+
+
+def _read(tables: Mapping[str, Any], kind: str | None) -> Iterator[tuple[str, Sense]]:
+    """A table is a category. Lists above the first table belong to no category."""
+    for name, value in tables.items():
+        category, lists = (name, value) if isinstance(value, dict) else (None, {name: value})
+        for key, words in lists.items():
+            if key != "english":
+                role, sign = _LISTS.get(key) or _SIGNED_GRAMMAR.get(key) or (key, 0)
+                sense = Sense(role, sign, category, kind)
+                yield from ((word, sense) for word in (words.split() if isinstance(words, str) else words))
+
+
+def _users(path: Path) -> dict[str, Any]:
+    try:
+        tables = tomllib.loads(decode(path.read_bytes()))
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from error
+    except tomllib.TOMLDecodeError as error:
+        raise CaifengError(
+            f'{path}: {error}. Write a category as ["续航"] and a list as aspects = "电池 待机"'
+        ) from error
+    return tables
