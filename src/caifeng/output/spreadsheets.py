@@ -1,0 +1,168 @@
+"""Rows as CSV, XLSX or JSON Lines files. Text stays text, and a file is replaced only by a whole new one."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from decimal import Decimal
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import msgspec
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.output.json_lines import write_json_lines
+from caifeng.records import BEIJING
+
+if TYPE_CHECKING:
+    from xlsxwriter.worksheet import Worksheet
+
+Row = Mapping[str, object]
+
+_XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS, _XLSX_DIGITS = 1_048_575, 16_384, 32_767, 15
+# Apostrophes that were there already get one more, so that reading can always take one away.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_LIST_MARKS = re.compile(r"[/|、;；,，\[]")
+_encode = msgspec.json.Encoder(decimal_format="number").encode
+
+
+def write_table(rows: Iterable[Row], file: str | Path, header: Sequence[str] | None = None) -> int:
+    """Writes in the format that the name asks for, and counts the rows. The header defaults to the first row's keys."""
+    path, count = Path(file), 0
+    suffix = table_suffix(path)
+
+    def counted() -> Iterator[Row]:
+        nonlocal count
+        for row in rows:
+            count += 1
+            yield row
+
+    with replacing(path) as stream:
+        if suffix == ".jsonl":
+            write_json_lines(counted(), stream)
+        elif suffix == ".csv":
+            _write_csv(_grid(counted(), header), stream)
+        else:
+            _write_xlsx({"Sheet1": _grid(counted(), header)}, stream, path)
+    return count
+
+
+def write_workbook(sheets: Mapping[str, Iterable[Row]], file: str | Path) -> None:
+    """An XLSX file with a sheet for each name."""
+    with replacing(Path(file)) as stream:
+        _write_xlsx({name: _grid(rows, None) for name, rows in sheets.items()}, stream, Path(file))
+
+
+def table_suffix(path: Path) -> str:
+    """Refuses a name that tells no format, which a long job will want to know before it starts."""
+    if path.suffix.lower() not in (".csv", ".xlsx", ".jsonl"):
+        raise UsageError(f"{path}: the name must end in .csv, .xlsx or .jsonl, which tells the format.")
+    return path.suffix.lower()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path`, with its permissions, once it is whole."""
+    target = path.resolve()
+    draft = target.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("xb") as stream:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise CaifengError(f"{path} could not be written: {error.strerror or error}.") from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _grid(rows: Iterable[Row], header: Sequence[str] | None) -> Iterator[Iterable[object]]:
+    rest = iter(rows)
+    first = next(rest, None)
+    names = list(header or first or ())
+    yield names
+    if first is not None:
+        for row in chain([first], rest):
+            yield map(row.get, names)
+
+
+def _flat(value: object) -> str:
+    """What has no cell type of its own: a list of plain words as `剧情 / 爱情`, anything else as JSON."""
+    if isinstance(value, list | tuple) and all(isinstance(v, str) and v and not _LIST_MARKS.search(v) for v in value):
+        return " / ".join(value)
+    return "" if value == {} else _encode(value).decode()
+
+
+def _write_csv(grid: Iterable[Iterable[object]], stream: BinaryIO) -> None:
+    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
+    csv.writer(text).writerows([None if value is None else _csv_cell(value) for value in row] for row in grid)
+    text.detach()
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, int | float | Decimal):
+        return value
+    if isinstance(value, datetime):
+        return _beijing(value).isoformat(" ")
+    text = value if isinstance(value, str) else _flat(value)
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def _beijing(time: datetime) -> datetime:
+    """Spreadsheets know no time zones."""
+    return time.astimezone(BEIJING).replace(tzinfo=None) if time.tzinfo else time
+
+
+def _write_xlsx(sheets: Mapping[str, Iterable[Iterable[Any]]], stream: BinaryIO, path: Path) -> None:
+    from tempfile import TemporaryDirectory
+
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss", "nan_inf_to_errors": True}
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = Workbook(stream, {**options, "tmpdir": scratch, "use_zip64": True})
+        for name, grid in sheets.items():
+            name = re.sub(r"[\[\]:*?/\\']", " ", name)[:31]
+            taken = any(name.lower() == sheet.name.lower() for sheet in book.worksheets())
+            sheet = book.add_worksheet(None if taken else name)
+            sheet.freeze_panes(1, 0)
+            sheet.set_row(0, None, book.add_format({"bold": True}))
+            sheet.set_column(0, _XLSX_COLUMNS - 1, 19)  # wide enough for a time, which would show as ####
+            for r, row in enumerate(grid):
+                for c, value in enumerate(row):
+                    if value is not None and _write_cell(sheet, r, c, value):
+                        raise CaifengError(
+                            f"{path}, row {r + 1:,}: a sheet holds at most {_XLSX_ROWS:,} rows, {_XLSX_COLUMNS:,} "
+                            f"columns and {_XLSX_CHARACTERS:,} characters in a cell. Write .csv or .jsonl instead."
+                        )
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _write_cell(sheet: "Worksheet", r: int, c: int, value: object) -> Any:
+    """Nonzero if it does not fit."""
+    if isinstance(value, bool):
+        return sheet.write_boolean(r, c, value)
+    if isinstance(value, float | Decimal) or (isinstance(value, int) and abs(value) < 10**_XLSX_DIGITS):
+        return sheet.write_number(r, c, value)
+    if isinstance(value, datetime):
+        time = _beijing(value)
+        if time.year > 1900 and not time.microsecond:
+            return sheet.write_datetime(r, c, time)
+        value = time.isoformat(" ")
+    text = value if isinstance(value, str) else _flat(value)
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would pass this on as its own markup
+        return sheet.write_rich_string(r, c, text[:1], text[1:2], text[2:])
+    return text and sheet.write_string(r, c, text)
