@@ -1,0 +1,83 @@
+"""When an article was published, and by whom."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from caifeng.sources.article.layout import Line
+from caifeng.sources.article.words import any_of, pattern
+from caifeng.text.dates import FoundDate, find_date, parse_date
+from caifeng.text.normalise import squeeze
+
+_PUBLISHED, _OTHER_DATE = pattern("published"), pattern("other_dates")
+_LABELS = any_of("source", "author", "published", "credits")
+_VALUE = rf"\s*[:：/|丨]\s*(?!\S{{0,4}}{_LABELS}\S{{0,2}}\s*[:：])([^\W\d][^\s|丨/:：()（）\[\]【】，,。；;]{{1,29}}(?: [A-Z][a-z]+\b)*)"
+_SOURCE = re.compile(rf"(?<!图片)(?<!图)(?<!数据)(?<!资料)(?i:{any_of('source')})于?(?P<value>{_VALUE})")
+_AUTHOR = re.compile(rf"(?:(?i:{any_of('author')})|(?<!\w)文(?=\s*[/|丨]))(?P<value>{_VALUE})")
+_REPORTER = re.compile(r"[(（](?:\w{0,8})[记記]者\s*([一-鿿]{2,3}(?:[、 ][一-鿿]{2,3}(?<!通讯员)(?<!实习生))*)[ )）]")
+_RUN_ON = re.compile(rf"(?:责任)?{_LABELS}(?:时间|日期)?$|\d{{4}}[-年./].*")
+_DATE_NAMES = re.compile(
+    r"pub(?:lish(?:ed)?)?[-_]?(?:date|time|at)|date_?published|release_?date|firstpublished|^(?:dc\.)?date(?:\.issued)?$"
+)
+_IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/_]?([01]\d)[-/_]?([0-3]\d)(?!\d)")
+
+
+def published_of(
+    above: Sequence[Line], below: Sequence[Line], stated: Mapping[str, str], now: datetime
+) -> datetime | None:
+    """What the byline shows, else what the page tells programs, else a date at the foot of the text."""
+    told = next((when for name in stated if _DATE_NAMES.search(name) and (when := _past(stated[name], now))), None)
+    shown = max(_shown(above, now), key=lambda pair: pair[0], default=(0, None))[1]
+    if shown and (shown.absolute or not told):
+        return told if told and not shown.timed and told.date() == shown.when.date() else shown.when
+    return told or next((found.when for rank, found in _shown(below, now) if rank >= 2), None)
+
+
+def date_in_url(url: str | None, now: datetime) -> datetime | None:
+    match = _IN_URL.search(url or "")
+    return _past("-".join(match.groups()), now) if match else None
+
+
+def source_of(lines: Sequence[Line], stated: Mapping[str, str]) -> str | None:
+    return _labelled(_SOURCE, lines) or _named(stated, "contentsource", "source", "mediaid")
+
+
+def author_of(lines: Sequence[Line], text: str, stated: Mapping[str, str]) -> str | None:
+    reporter = _REPORTER.search(text[:100]) or _REPORTER.search(text[-60:])
+    return _labelled(_AUTHOR, lines) or (reporter and reporter[1]) or _named(stated, "article:author", "author")
+
+
+def _past(text: str, now: datetime) -> datetime | None:
+    when = parse_date(text, now)
+    return when if when and when.year > 1970 and when <= now + timedelta(days=1) else None
+
+
+def _shown(lines: Sequence[Line], now: datetime) -> Iterator[tuple[int, FoundDate]]:
+    """The dates of short lines, each with its rank."""
+    label = ""
+    for line in lines:
+        text = squeeze(" ".join(line.pieces)) if len(line.text) < 150 and "。" not in line.text else ""
+        while text and (found := find_date(text, now)):
+            label = (label + text[: found.start])[-8:]
+            rest = len(line.text) - (found.end - found.start)
+            labelled = bool(_PUBLISHED.search(label))
+            beside_headline = line.is_link and rest > 10 and not (labelled or found.timed)
+            in_sentence = text[found.end : found.end + 1].isalpha() and not found.timed and not labelled
+            if not (
+                beside_headline or in_sentence or text[found.end :].startswith("是")
+            ) and found.when <= now + timedelta(days=1):
+                yield 0 if _OTHER_DATE.search(label) else 1 + found.absolute + (labelled or found.timed), found
+            label, text = "", text[found.end :]
+        label = text if len(text) <= 8 else ""  # In a table, the label has a cell of its own.
+
+
+def _labelled(label: re.Pattern[str], lines: Sequence[Line]) -> str | None:
+    match = label.search(
+        " ; ".join(squeeze(" ".join(line.pieces)) for line in lines if len(line.text) < 150).replace("： ;", "：")
+    )
+    return match and (_RUN_ON.sub("", match["value"].lstrip(" :：/|丨")) or None)
+
+
+def _named(stated: Mapping[str, str], *names: str) -> str | None:
+    values = (stated.get(name, "") for name in names)
+    return next((value for value in values if 1 < len(value) < 40 and not re.search(r"[/@]|^[\w.-]*\d$", value)), None)

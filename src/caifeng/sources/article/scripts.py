@@ -1,0 +1,75 @@
+"""What a page keeps in its scripts: often its date, and sometimes the whole article."""
+
+import html
+import json
+import re
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborHTMLParser
+
+from caifeng.sources.document import Document
+
+_STRING = r"""(?P<string>"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
+_BODY = re.compile(rf"""(?:[cC]ontent|[bB]ody|[tT]ext|[hH]tml|HTML|data|[dD]etail)["']?\s*[:=]\s*{_STRING}""")
+_TITLE = re.compile(rf"""(?:(?<=["'\s{{,])(?:(?:article|news|msg)_?)?[tT]itle|headline)["']?\s*[:=]\s*{_STRING}""")
+_SOURCE = re.compile(rf"""(?<=["'\s{{,])(?:source|source_?[nN]ame|nickname)["']?\s*[:=]\s*(?:htmlDecode\()?{_STRING}""")
+_TIME = re.compile(
+    r"""(?:pub(?:lish(?:ed)?)?_?(?:[tT]ime|[dD]ate|[aA]t)|news[tT]ime|create_time|var ct)\\?["']?\s*[:=]\s*\\?["']?"""
+    r"(\d[\d\-/:. T+Z年月日]{7,28})"
+)
+_ESCAPE = re.compile(r"""\\(?:x([0-9a-fA-F]{2})|(.))|\"""", re.DOTALL)
+_SENTENCE = re.compile(r"[。！？]|[a-z]{2}\. [A-Z]")
+
+
+def script_of(document: Document) -> str:
+    """The code of a page, or the whole of a JSON reply."""
+    if document.text.lstrip().startswith("{"):
+        return document.text
+    return "\n".join(node.text() for node in document.tree.css("script:not([src])"))
+
+
+def time_in(script: str) -> str | None:
+    match = _TIME.search(script)
+    return match and match[1]
+
+
+def article_in(document: Document, script: str) -> tuple[LexborHTMLParser, dict[str, str]] | None:
+    """The string with the most sentences, parsed, and the title and source that stand nearest to it."""
+    bodies = [(_value(match["string"]), match.start()) for match in _BODY.finditer(script) if len(match["string"]) > 40]
+    bodies += [(node.text(), 0) for node in document.tree.css("textarea") if "</p>" in node.text()]
+    sentences = [len(_SENTENCE.findall(body)) for body, _ in bodies]
+    # Many strings of one size are the summaries of a list, or comments.
+    if not any(sentences) or max(sentences) * 3 < sum(sentences):
+        return None
+    body, place = bodies[sentences.index(max(sentences))]
+    if "</" not in body and "<br" not in body:
+        body = "<br>".join(map(html.escape, body.splitlines()))
+    stated = {}
+    for name, field in (("headline", _TITLE), ("source", _SOURCE)):
+        if near := min(field.finditer(script), key=lambda match: abs(match.start() - place), default=None):
+            stated[name] = _value(near["string"]).strip()
+    return LexborHTMLParser(f"<article>{body}</article>"), stated
+
+
+def _value(literal: str) -> str:
+    """A JavaScript string, freed of the HTML, JSON or URL escapes that sites wrap around it."""
+    text = _unquoted(literal[1:-1])
+    if "%3C" in text:
+        text = unquote(text)
+    if "<" not in text:
+        text = html.unescape(text)
+    if text.startswith('"') and text.endswith('"'):
+        text = _unquoted(text[1:-1])
+    return text
+
+
+def _unquoted(text: str) -> str:
+    def as_json(escape: re.Match[str]) -> str:
+        if escape[1]:
+            return f"\\u00{escape[1]}"
+        return escape[0] if escape[2] and escape[2] in '"\\bfnrtu' else escape[2] or '\\"'
+
+    try:
+        return str(json.loads(f'"{_ESCAPE.sub(as_json, text)}"', strict=False)).encode(errors="ignore").decode()
+    except ValueError:
+        return ""

@@ -1,0 +1,15 @@
+"""The patterns of words.toml."""
+
+import re
+import tomllib
+from pathlib import Path
+
+_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+
+def any_of(*names: str) -> str:
+    return f"(?:{'|'.join(word for name in names for word in _WORDS[name])})"
+
+
+def pattern(*names: str) -> re.Pattern[str]:
+    return re.compile(any_of(*names), re.IGNORECASE)

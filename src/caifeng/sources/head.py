@@ -1,0 +1,49 @@
+"""What a page says about itself to programs: its meta tags, its JSON-LD and its address."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from caifeng.sources.document import Document
+from caifeng.text.normalise import squeeze
+from caifeng.text.urls import canonical
+
+Thing = dict[str, Any]
+"""A schema.org object, in the shape that JSON-LD gives it."""
+
+
+def meta_of(document: Document) -> dict[str, str]:
+    """The first value under each name, in lower case."""
+    meta: dict[str, str] = {}
+    for node in document.tree.css("meta[content]"):
+        attributes = node.attributes
+        name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop")
+        if name and (content := squeeze(attributes["content"] or "")):
+            meta.setdefault(name.strip().lower(), content)
+    return meta
+
+
+def json_ld_of(document: Document) -> Iterator[Thing]:
+    """The outermost things. A script that is not JSON is passed over."""
+    for node in document.tree.css('script[type*="ld+json"]'):
+        script = node.text().strip().removeprefix("//<![CDATA[").removesuffix("//]]>").rstrip(";")
+        try:
+            data = json.loads(script, strict=False)
+        except (ValueError, RecursionError):
+            continue
+        for thing in things(data):
+            yield from things(thing["@graph"]) if "@graph" in thing else [thing]
+
+
+def things(value: object) -> list[Thing]:
+    """Any property may hold one thing or a list of them."""
+    return [thing for thing in (value if isinstance(value, list) else [value]) if isinstance(thing, dict)]
+
+
+def address_of(document: Document, meta: dict[str, str]) -> str | None:
+    """Where it was fetched. Its own word comes second, as some sites give every page the same address."""
+    if document.url:
+        return canonical(document.url)
+    link = document.tree.css_first('link[rel="canonical"][href]')
+    url = canonical((link and link.attrs["href"]) or meta.get("og:url", ""))
+    return url if url and url.split("/", 3)[3] else None
