@@ -1,0 +1,1 @@
+"""Pieces for learning from text: character batches, hashed n-grams, linear models, word vectors, weight files."""

@@ -1,0 +1,60 @@
+"""Models on disk: NumPy's .npz of named arrays. They hold no pickle, so loading one runs no code."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caifeng.errors import CaifengError
+from caifeng.learn.characters import Floats
+
+Arrays = Mapping[str, NDArray[Any]]
+T = TypeVar("T")
+
+_LIMIT = 2**31
+
+
+def write(path: Path, kind: str, arrays: Arrays) -> None:
+    """`kind` names what it is, for `read` to check."""
+    with path.open("wb") as file:  # given a name, NumPy would add a suffix to it
+        np.savez_compressed(file, allow_pickle=False, kind=np.array(kind), **arrays)
+
+
+def read(path: Path, kind: str, build: Callable[[Arrays], T]) -> T:
+    """`build` may raise KeyError or ValueError to refuse the arrays."""
+    try:
+        with ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _LIMIT:
+                raise CaifengError(f"{path} unpacks to more than {_LIMIT >> 30} GB, the limit for a {kind}.")
+        with np.load(path, allow_pickle=False) as arrays:
+            if str(arrays["kind"]) != kind:
+                raise CaifengError(f"{path} holds a {arrays['kind']}, not a {kind}.")
+            return build(dict(arrays))
+    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+        raise CaifengError(f"{path} is not a {kind} of this version of caifeng, or it is damaged.") from error
+
+
+def to_bytes(name: str, values: Floats) -> Arrays:
+    """One byte a value, in steps that are finest near zero, where most weights are."""
+    peak = np.abs(values).max() or 1
+    steps = np.rint(np.sign(values) * np.sqrt(np.abs(values) / peak) * 127)
+    return {name: steps.astype(np.int8), f"{name}_peak": np.array(peak, np.float32)}
+
+
+def from_bytes(name: str, arrays: Arrays) -> Floats:
+    values = arrays[name].astype(np.float32)
+    values *= np.abs(arrays[name])
+    values *= float(arrays[f"{name}_peak"]) / 127**2
+    return values
+
+
+def pack_words(words: Sequence[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(words).encode(), np.uint8)
+
+
+def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")

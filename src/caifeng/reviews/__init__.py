@@ -1,0 +1,1 @@
+"""The one sentiment and aspect analyser behind films and shops."""
