@@ -1,0 +1,1 @@
+"""Records of one film merged, and flat tags for it."""

@@ -1,0 +1,27 @@
+"""Finds the few records worth comparing, so that the work grows with the records and not with their pairs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable
+
+_LARGEST_BLOCK = 200
+"""A key that more records share tells nothing."""
+_CANDIDATES = 20
+
+
+class Blocks:
+    def __init__(self, keys: Iterable[Collection[Hashable]]) -> None:
+        self._holders: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for place, own in enumerate(keys):
+            for key in own:
+                self._holders[key].append(place)
+
+    def candidates(self, keys: Collection[Hashable]) -> list[int]:
+        """The places of the records that share most with these keys. A rare key counts for more."""
+        shared: Counter[int] = Counter()
+        for key in keys:
+            holders = self._holders.get(key, ())
+            if 0 < len(holders) <= _LARGEST_BLOCK:
+                weight = _LARGEST_BLOCK // len(holders)
+                for place in holders:
+                    shared[place] += weight
+        return sorted(sorted(shared), key=shared.__getitem__, reverse=True)[:_CANDIDATES]

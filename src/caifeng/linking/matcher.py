@@ -1,0 +1,52 @@
+"""Scores candidates, and abstains when it cannot tell two of them apart."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from caifeng.linking.blocking import Blocks
+from caifeng.linking.evidence import Comparison, Evidence
+
+P = TypeVar("P", bound=Hashable)
+
+
+class Match(NamedTuple):
+    place: int
+    """Among the candidates."""
+    comparison: Comparison
+
+
+@dataclass(frozen=True)
+class Matcher(Generic[P]):
+    """Works on profiles: what a domain has understood of its records."""
+
+    keys: Callable[[P], Collection[Hashable]]
+    weigh: Callable[[P, P], Iterable[Evidence]]
+    threshold: float
+    """The score that makes a match."""
+    margin: float
+    """The lead that a match needs over a candidate that is another thing."""
+
+    def compare(self, left: P, right: P) -> Comparison:
+        return Comparison(self.weigh(left, right))
+
+    def matches(self, profiles: Iterable[P], candidates: Sequence[P]) -> Iterator[list[Match]]:
+        """For each profile, the candidates that it is surely the same as, best first.
+
+        A candidate that is the very same object is passed over, so a collection can be matched with itself.
+        """
+        blocks = Blocks(map(self.keys, candidates))
+        for profile in profiles:
+            places = (place for place in blocks.candidates(self.keys(profile)) if candidates[place] is not profile)
+            scored = (Match(place, self.compare(profile, candidates[place])) for place in places)
+            passing = [match for match in scored if match.comparison.score >= self.threshold]
+            passing.sort(key=lambda match: -match.comparison.score)
+            yield [match for match in passing if not self._has_rival(match, passing, candidates)]
+
+    def _has_rival(self, match: Match, others: Iterable[Match], candidates: Sequence[P]) -> bool:
+        return any(
+            other is not match
+            and other.comparison.score > match.comparison.score - self.margin
+            and self.compare(candidates[match.place], candidates[other.place]).score < self.threshold
+            for other in others
+        )

@@ -1,0 +1,1 @@
+"""Stories into topics, and topics into a hot list."""

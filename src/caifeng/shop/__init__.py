@@ -1,0 +1,1 @@
+"""Offers of one product matched, and ranked for a query."""

@@ -1,0 +1,29 @@
+"""What the user has judged to be the same, or not the same."""
+
+import time
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from caifeng.store import revisions
+from caifeng.store.database import Database
+from caifeng.store.ledger import GroupKind
+
+Verdict = Literal["join", "split"]
+
+
+class Decision(NamedTuple):
+    verdict: Verdict
+    record: int
+    other: int
+
+
+def add(db: Database, kind: GroupKind, decisions: Iterable[Decision]) -> None:
+    with db.transaction():
+        for decision in decisions:
+            [revision] = revisions.issue(db, "revision")
+            db.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)", (revision, kind, *decision, time.time()))
+
+
+def newest_first(db: Database, kind: GroupKind) -> list[Decision]:
+    sql = "SELECT verdict, record, other FROM decisions WHERE kind = ? ORDER BY revision DESC"
+    return [Decision(*row) for row in db.run(sql, (kind,))]

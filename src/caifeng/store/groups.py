@@ -1,0 +1,54 @@
+"""Groups of records: the sites' accounts of one film, the stories of one topic, the offers of one product."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from caifeng.records import Kind
+from caifeng.store import ledger, revisions
+from caifeng.store.database import Database
+from caifeng.store.ledger import GroupKind
+
+_MEMBERS: dict[GroupKind, Kind] = {"film": "film", "topic": "article", "product": "offer"}
+_BATCH = 500
+
+
+def catch_up(db: Database, kind: GroupKind, regroup: Callable[[], Iterable[Sequence[int]]]) -> None:
+    """Stores the groups that `regroup` makes, if a record or a decision is newer than those stored."""
+    seen, latest = revisions.watermark(db, kind), revisions.latest(db)
+    if db.value(
+        """SELECT EXISTS (SELECT 1 FROM records WHERE revision > ?1 AND +kind = ?2)
+        OR EXISTS (SELECT 1 FROM decisions WHERE revision > ?1 AND kind = ?3)""",
+        (seen, _MEMBERS[kind], kind),
+    ):
+        _save(db, kind, regroup())
+        revisions.set_watermark(db, kind, latest)
+
+
+def _save(db: Database, kind: GroupKind, groups: Iterable[Sequence[int]]) -> None:
+    stored = {frozenset(group) for group in members(db, kind).values()}
+    changed = sorted((group for group in groups if frozenset(group) not in stored), key=min)
+    held = numbers(db, kind)
+    for start in range(0, len(changed), _BATCH):
+        with db.transaction():
+            for group in changed[start : start + _BATCH]:
+                number = ledger.claim(db, kind, group, Counter(map(held.get, group)))
+                db.run("REPLACE INTO members SELECT ?, value, ? FROM json_each(?)", (kind, number, json.dumps(group)))
+
+
+def numbers(db: Database, kind: GroupKind) -> dict[int, int]:
+    """The number of each record's group."""
+    return dict(db.run("SELECT record, number FROM members WHERE kind = ?", (kind,)))
+
+
+def members(db: Database, kind: GroupKind) -> dict[int, list[int]]:
+    """The records of each group, both in order."""
+    groups = defaultdict(list)
+    for number, record in db.run("SELECT number, record FROM members WHERE kind = ? ORDER BY 1, 2", (kind,)):
+        groups[number].append(record)
+    return dict(groups)
+
+
+def count(db: Database, kind: GroupKind) -> int:
+    """As of the last time that they were brought up to date."""
+    return int(db.value("SELECT count(DISTINCT number) FROM members WHERE kind = ?", (kind,)))

@@ -1,0 +1,44 @@
+"""Ids of films, topics and products. None is issued twice, and a merged one leads to its successor."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from caifeng.store import revisions
+from caifeng.store.database import Database
+
+GroupKind = Literal["film", "topic", "product"]
+
+
+def spell(kind: GroupKind, number: int) -> str:
+    """As users see it: `f12`, `t7`, `p3`."""
+    return f"{kind[0]}{number}"
+
+
+def resolve(db: Database, kind: GroupKind, id: str) -> int | None:
+    """The number in use for what this id was given to, if it was ever issued."""
+    spelled = re.fullmatch(kind[0] + "([0-9]{1,18})", id.strip().lower())
+    sql = "SELECT coalesce(successor, number) FROM issued_ids WHERE kind = ? AND number = ?"
+    number: int | None = spelled and db.value(sql, (kind, int(spelled[1])))
+    return number
+
+
+def claim(db: Database, kind: GroupKind, records: Sequence[int], held: Mapping[int | None, int]) -> int:
+    """The number for a group: of those founded by its records, the one that most of them hold, else a new one."""
+    founded = db.run(
+        """SELECT number FROM json_each(?2) CROSS JOIN issued_ids ON founder = value AND kind = ?1
+        ORDER BY successor IS NOT NULL, number""",
+        (kind, json.dumps(records)),
+    )
+    numbers: list[int] = [number for (number,) in founded]
+    if not numbers:
+        [number] = revisions.issue(db, kind)
+        db.run("INSERT INTO issued_ids VALUES (?, ?, ?, NULL)", (kind, number, min(records)))
+        return number
+    heir = max(numbers, key=lambda number: held.get(number, 0))
+    db.run_many(
+        "UPDATE issued_ids SET successor = nullif(?, number) WHERE kind = ? AND number = ?",
+        ((heir, kind, number) for number in numbers),
+    )
+    return heir
