@@ -24,7 +24,11 @@ _STAR_CLASS = re.compile(r"(?:all)?star[-_]?([1-5])([05]?)(?!\d)")
 def parse_price(text: str) -> Decimal | None:
     """`￥5,299.00`, `1.299,00 €`, or the low end of a range. Shops write zero and `-1.00` for "no price"."""
     found = _find(text, _MONEY, _AMOUNT)
-    return (_value(found) or None) if found else None
+    price = _value(found) if found else None
+    if not price:
+        return None
+    # One spelling for each price, so that `139` and `139.0` are no change in its history.
+    return cents if (cents := round(price, 2)) == price else price.normalize()
 
 
 def parse_count(text: str) -> int | None:
@@ -71,5 +75,4 @@ def _value(found: re.Match[str], *, whole: bool = False) -> Decimal | None:
         groups.append(last)
     if any(len(group) not in (3, 4) for group in groups[1:][-1:]):
         return None
-    value = Decimal("".join(groups) + "." + fraction)
-    return Decimal(f"{value.scaleb(power):f}") if power else value
+    return Decimal("".join(groups) + "." + fraction).scaleb(power)

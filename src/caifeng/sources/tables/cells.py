@@ -1,0 +1,201 @@
+"""A cell as a field's value. Each reader takes a cell of any type and gives `None` if it cannot read it."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from caifeng.records import BEIJING
+from caifeng.sources.tables.names import NULL, SITES
+from caifeng.text.amounts import parse_count, parse_price, parse_stars
+from caifeng.text.pseudonyms import pseudonym
+
+Reader = Callable[[Any], Any]
+
+DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)(?!\d)(.*)", re.S)
+_ROUNDED = re.compile(r"\d(\.\d+)?[eE]\+\d+")
+_EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=BEIJING)
+_LONGEST_AMOUNT = 40
+_YES = {"true", "1", "yes", "y", "是", "有", "有货", "现货", "instock", "in stock"}
+_NO = {"false", "0", "no", "n", "否", "无", "无货", "缺货", "售罄", "outofstock", "out of stock"}
+_FORMATS = {"film": "film movie 电影", "series": "series tv 电视剧 剧集", "variety": "variety 综艺"}
+
+
+def verbatim(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+        return str(int(cell))
+    return msgspec.json.encode(cell).decode() if isinstance(cell, list | dict) else str(cell)
+
+
+def prose(cell: Any) -> str | None:
+    if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
+        cell = "\n".join(cell)
+    return None if isinstance(cell, list | dict) else verbatim(cell).strip().replace("\r\n", "\n")
+
+
+def word(cell: Any) -> str | None:
+    text = prose(cell)
+    return None if text in NULL else text or None
+
+
+def identifier(cell: Any) -> str | None:
+    """Not one that a spreadsheet has rounded to `1E+12`, which many rows would then share."""
+    text = verbatim(cell).strip()
+    return None if not text or ("+" in text and _ROUNDED.fullmatch(text)) else text
+
+
+def reference(cell: Any) -> str | None:
+    text = identifier(cell)
+    return None if text in NULL else text
+
+
+def person(cell: Any) -> str | None:
+    if isinstance(cell, dict):
+        cell = next((cell[name] for name in ("id", "uid", "name", "nickname") if cell.get(name)), cell)
+    name = reference(cell)
+    return name and pseudonym(name)
+
+
+def site(cell: Any) -> str | None:
+    name = word(cell)
+    return name and SITES.get(name.lower(), name)
+
+
+def address(cell: Any) -> str | None:
+    url = word(cell)
+    return "https:" + url if url and url.startswith("//") else url
+
+
+def one_of(*choices: str) -> Reader:
+    return lambda cell: cell if cell in choices else None
+
+
+def film_format(cell: Any) -> str | None:
+    name = verbatim(cell).strip().lower()
+    return next((format for format, names in _FORMATS.items() if name in names.split()), None)
+
+
+def flag(cell: Any) -> bool | None:
+    text = verbatim(cell).strip().lower()
+    return False if text in _NO else text in _YES or text.isdecimal() or None
+
+
+def _amount(cell: Any) -> str:
+    """Nothing for a sentence, whatever numbers it holds."""
+    text = verbatim(cell).strip()
+    return text if len(text) <= _LONGEST_AMOUNT else ""
+
+
+def count(cell: Any) -> int | None:
+    text = _amount(cell)
+    if text.isdecimal() and len(text) < 18:
+        return int(text)
+    return None if isinstance(cell, float) else parse_count(text)
+
+
+def price(cell: Any) -> Decimal | None:
+    return parse_price(_amount(cell))
+
+
+def price_with_decimal_comma(cell: Any) -> Decimal | None:
+    return price(cell.replace(".", "").replace(",", ".") if isinstance(cell, str) else cell)
+
+
+def number(cell: Any) -> float | None:
+    found = re.fullmatch(r"(\d+(?:[.,]\d+)?) ?[分星]?(?:/ ?\d+)?", _amount(cell))
+    return float(found[1].replace(",", ".")) if found else None
+
+
+def rating(cell: Any, *, top: int, out_of: int) -> float | None:
+    value = number(cell)
+    return (value if top == out_of else round(value * top / out_of, 3)) if value and value <= out_of else None
+
+
+def stars(cell: Any, *, out_of: int) -> int | None:
+    return parse_stars(_amount(cell), out_of)
+
+
+def year(cell: Any) -> int | None:
+    found = re.search(r"(?<!\d)(18|19|20)\d\d(?!\d)", _amount(cell))
+    return int(found[0]) if found else None
+
+
+def minutes(cell: Any) -> int | None:
+    """From `136分钟`, `2小时16分`, `02:16:00` or `45:10`; of several cuts, the first."""
+    text = verbatim(cell[0] if isinstance(cell, list) and cell else cell)[:_LONGEST_AMOUNT]
+    if found := re.search(r"(?:(\d+):)?(\d+):\d\d", text) or re.search(r"(\d+) ?(?:小时|h)[a-z ]*(\d*)", text, re.I):
+        return int(found[1] or 0) * 60 + int(found[2] or 0)
+    return parse_count(text)
+
+
+def words(cell: Any) -> tuple[str, ...] | None:
+    """A list, written out as JSON or Python does it, or parted by the first mark that it holds."""
+    if isinstance(cell, date):
+        cell = cell.isoformat()[:10]
+    if not isinstance(cell, list):
+        text = word(cell) or ""
+        cell = _json(text) or _json(text.replace("'", '"'))
+        if not isinstance(cell, list):
+            marks = " / ", "|", "、", ";", "；", ",", "，", *([] if re.search(r"://|\d/\d", text) else "/")
+            cell = [] if text == "[]" else text.split(next((mark for mark in marks if mark in text), "\n"))
+    parts = (word(part.get("name", "") if isinstance(part, dict) else part) for part in cell)
+    return tuple(filter(None, parts)) or None
+
+
+def structure(kind: Any) -> Reader:
+    """Reads a JSON value of this type, or text that holds one."""
+
+    def read(cell: Any) -> Any:
+        try:
+            return msgspec.convert(_json(cell) if isinstance(cell, str) else cell, kind, strict=False)
+        except msgspec.ValidationError:
+            return None
+
+    return read
+
+
+def prices(cell: Any) -> dict[str, Decimal] | None:
+    found = structure(dict[str, Any])(cell) or {}
+    return {name: value for name in found if (value := price(found[name]))} or None
+
+
+def _json(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text) if text.startswith(("[", "{")) else None
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
+def time(cell: Any, *, now: datetime, order: str | None = None) -> datetime | None:
+    """In Beijing time, unless the cell names its zone. `order` is `dmy`, `mdy` or `ymd`, for dates like 01/02/24."""
+    text = verbatim(cell).strip()
+    try:
+        if text.replace(".", "", 1).isdecimal():
+            return _time_from_number(text)
+        if found := DAY_AND_MONTH.match(text):
+            if not order:
+                return None
+            parts = dict(zip(order, found.groups(), strict=False))
+            century = "" if len(parts["y"]) == 4 else "20" if int(parts["y"]) <= now.year % 100 + 1 else "19"
+            text = f"{century}{parts['y']}-{parts['m']:0>2}-{parts['d']:0>2}{found[4]}"
+        moment = datetime.fromisoformat(text)
+        return moment.astimezone(BEIJING) if moment.tzinfo else moment.replace(tzinfo=BEIJING)
+    except (ValueError, OverflowError):
+        from caifeng.text.dates import parse_date
+
+        return parse_date(text, now) if len(text) <= 2 * _LONGEST_AMOUNT else None
+
+
+def _time_from_number(text: str) -> datetime | None:
+    value = float(text)
+    if 20_000 < value < 80_000:
+        return _EXCEL_EPOCH + timedelta(seconds=round(value * 86_400))
+    if len(text) in (8, 12, 14) and text.startswith(("19", "20")):
+        return datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S").replace(tzinfo=BEIJING)
+    seconds = next((value / unit for unit in (1, 1e3, 1e6) if 3e8 < value / unit < 5e9), None)
+    return datetime.fromtimestamp(int(seconds), BEIJING) if seconds else None

@@ -1,0 +1,76 @@
+"""Tells a table's format from its first bytes."""
+
+import io
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import chain, islice
+from typing import IO, AnyStr
+
+from caifeng.errors import CaifengError
+from caifeng.sources.tables.json_rows import document_table, is_object, lines_table
+from caifeng.sources.tables.table import Faults, Table
+
+_LONGEST_LINE = 200_000_000
+_SAMPLE_BYTES = 1 << 16
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"]
+
+
+def tables_in(name: str, stream: IO[bytes], wanted: Collection[str], faults: Faults) -> Iterator[Table]:
+    """The tables in a seekable stream, each to be read before the next. `wanted` has the headers that the user named."""
+    head = stream.read(_SAMPLE_BYTES)
+    stream.seek(0)
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from caifeng.sources.tables.workbooks import workbook_tables
+
+        yield from workbook_tables(name, stream, wanted, faults)
+    elif len(lines := head.split(b"\n")[:-1]) > 1 and all(map(is_object, lines)):
+        # JSON Lines as the standard has it needs no decoding, which saves the time that chardet takes to load.
+        yield lines_table(name, _lines(name, stream), faults)
+    else:
+        yield _text_table(name, _lines(name, _decoded(stream)), wanted, faults)
+
+
+def _decoded(stream: IO[bytes]) -> IO[str]:
+    import chardet
+
+    blocks = iter(partial(stream.read, _SAMPLE_BYTES), b"")
+    sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"") + next(blocks, b"")
+    stream.seek(0)
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False)
+    return io.TextIOWrapper(stream, encoding["encoding"] or "utf-8", "surrogateescape", newline="")
+
+
+def _lines(name: str, stream: IO[AnyStr]) -> Iterator[AnyStr]:
+    try:
+        while line := stream.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE:
+                raise CaifengError(f"{name} has a line of over {_LONGEST_LINE:,} characters. Save it as JSON Lines.")
+            yield line
+    except UnicodeError as error:
+        raise CaifengError(f"{name} is damaged: {error}.") from None
+
+
+def _text_table(name: str, lines: Iterator[str], wanted: Collection[str], faults: Faults) -> Table:
+    from caifeng.sources.tables.delimited import delimited_table
+
+    top = list(islice(lines, 20))
+    filled = [line for line in top if line.strip()]
+    start = filled[0].lstrip()[:1000] if filled else ""
+    lines = chain(top, lines)
+    if "\0" in start or start.startswith(("%PDF", "<")):
+        raise CaifengError(f"{name} is not a table. Give CSV, TSV, XLSX, XLS, ODS, JSON or JSON Lines.")
+    if len(filled) > 1 and (any(map(is_object, filled[:2])) and start[0] != "[" or name.endswith(".jsonl")):
+        if start.strip() not in ("[", "{"):
+            return lines_table(name, lines, faults)
+    if start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in '{["]'):
+        return document_table(name, _whole(name, lines), faults)
+    return delimited_table(name, lines, wanted, faults)
+
+
+def _whole(name: str, lines: Iterator[str]) -> str:
+    text = io.StringIO()
+    for line in lines:
+        text.write(line)
+        if text.tell() > _LONGEST_LINE:
+            raise CaifengError(f"{name} is JSON of over {_LONGEST_LINE:,} characters. Save it as JSON Lines.")
+    return text.getvalue()

@@ -1,0 +1,74 @@
+"""Finds the table in a grid of cells: the header under any titles, and the data above any totals."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from caifeng.sources.tables.names import all_names, key
+from caifeng.sources.tables.table import Cells, Faults, Table
+
+Line = tuple[int, Sequence[Any]]
+"""A row's number and its cells. An empty cell is an empty string."""
+
+HEADER_WITHIN = 30
+_TOTAL = re.compile(r"\s*(?:[合总小共]\s*计|(?:grand |sub)?totals?|sum|平均值?|average)[:：]?\s*$", re.I)
+_NOTE = re.compile(
+    r"\s*(?:(?:[合总]?计|共计?|total:?) ?\d|\(?\d+ (?:rows|records)|#\s|(?:导出|生成|制表)(?:时间|日期|人)"
+    r"|(?:数据来源|来源|备?注|说明|source|notes?)[:：]|(?:generated|exported|printed)\b|end of |page \d)",
+    re.I,
+)
+
+
+def header_score(cells: Sequence[Any], wanted: Collection[str]) -> tuple[int, int]:
+    """How much a row looks like the header: by the names that it holds, then by its width."""
+    keys = {key(cell) for cell in cells if isinstance(cell, str) and len(cell) < 100} - {""}
+    named = len(keys & all_names()) + 2 * len(keys.intersection(map(key, wanted)))
+    return named, sum(cell != "" for cell in cells)
+
+
+def table_in(name: str, lines: Iterator[Line], wanted: Collection[str], faults: Faults) -> Table:
+    """`wanted` holds the headers that the user named. Numbers there ask for the columns of a file without a header."""
+    lines = (line for line in lines if not _is_blank(line[1]))
+    top = list(islice(lines, HEADER_WITHIN))
+    if not top:
+        return Table(name, iter(()))
+    scores = [header_score(cells, wanted) for _, cells in top]
+    at = scores.index(max(scores))
+    if not scores[at][0]:
+        widths = [width for _, width in scores]
+        at = next(n for n, width in enumerate(widths) if 2 * width > max(widths))
+    header = _unique(top[at][1])
+    if wanted and all(map(str.isdecimal, wanted)):
+        at, header = -1, [str(n + 1) for n in range(max(len(cells) for _, cells in top))]
+    return Table(name, _rows(name, header, chain(top[at + 1 :], lines), faults), header)
+
+
+def _is_blank(cells: Sequence[Any]) -> bool:
+    return all(isinstance(cell, str) and not cell.strip(" \t\r\n\xa0\u3000\x1a\0") for cell in cells)
+
+
+def _unique(cells: Sequence[Any]) -> list[str]:
+    names: dict[str, None] = {}
+    for n, cell in enumerate(cells, 1):
+        name = " ".join(str(cell).replace("\ufeff", "").split()) or f"column {n}"
+        names[f"{name} ({n})" if name in names else name] = None
+    return list(names)
+
+
+def _rows(name: str, header: list[str], lines: Iterator[Line], faults: Faults) -> Iterator[tuple[int, Cells]]:
+    width, names = len(header), set(header)
+    for number, cells in lines:
+        first = cells[0] or next(filter(None, cells), "")
+        if isinstance(first, str):
+            if first.strip("\ufeff ") in names and set(again := _unique(cells)) == names:
+                header = again  # files joined end to end
+                continue
+            if width > 1 and (_TOTAL.match(first) or (_NOTE.match(first) and sum(map(bool, cells)) == 1)):
+                faults.add(Faults.FOOTER, name, number, "left out", first)
+                continue
+        if len(cells) > width and not _is_blank(cells[width:]):
+            cause = f"{len(cells)} cells under {width} headers; a text with a separator in it needs quotes"
+            faults.add(Faults.ROW, name, number, cause, " | ".join(map(str, cells)))
+        else:
+            yield number, dict(zip(header, cells, strict=False))

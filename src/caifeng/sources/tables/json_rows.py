@@ -1,0 +1,94 @@
+"""JSON Lines, and JSON documents that hold a list of objects."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from caifeng.errors import CaifengError
+from caifeng.sources.tables.table import Cells, Faults, Table
+
+_decode = msgspec.json.Decoder().decode
+_BROKEN = (ValueError, RecursionError, msgspec.DecodeError)
+
+
+def is_object(line: str | bytes) -> bool:
+    try:
+        return isinstance(_decode(line), dict)
+    except _BROKEN:
+        return False
+
+
+def lines_table(name: str, lines: Iterable[str] | Iterable[bytes], faults: Faults) -> Table:
+    return Table(name, _objects(name, _values(name, lines, faults), faults))
+
+
+def document_table(name: str, text: str, faults: Faults) -> Table:
+    try:
+        rows = _rows_in(_parse(text))
+    except _BROKEN as error:
+        raise CaifengError(f"{name} is not valid JSON: {_cause(error)}.") from None
+    return Table(name, _objects(name, enumerate(rows, 1), faults))
+
+
+def _parse(text: str | bytes) -> Any:
+    try:
+        return _decode(text)
+    except msgspec.DecodeError:
+        # Python writes NaN and halves of emoji, which only its own parser takes. It also names the line of a fault.
+        text = text if isinstance(text, str) else text.decode()
+        value = json.loads(text.strip("\ufeff,\x1a \r\n"), parse_constant=lambda _: None, strict=False)
+        return _decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "bytes that are not in the file's encoding"
+    return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+
+
+def _values(name: str, lines: Iterable[Any], faults: Faults) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(lines, 1):
+        try:
+            yield number, _parse(line)
+        except _BROKEN as error:
+            if text := (line if isinstance(line, str) else line.decode(errors="replace")).strip("\x1a \t\r\n"):
+                faults.add(Faults.ROW, name, number, f"not JSON ({getattr(error, 'msg', _cause(error))})", text)
+
+
+def _objects(name: str, values: Iterable[tuple[int, Any]], faults: Faults) -> Iterator[tuple[int, Cells]]:
+    for number, value in values:
+        if isinstance(value, dict):
+            yield number, value
+        elif isinstance(value, str):
+            yield number, {"text": value}
+        else:
+            faults.add(Faults.ROW, name, number, "not an object", value)
+
+
+def _rows_in(value: Any) -> list[Any]:
+    """A list, one row, the longest list under an envelope such as `{"data": [...]}`, or the columns that pandas writes."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        names = list(map(str, value["columns"]))
+        return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
+    if enclosed := max(_lists_of_objects(value), key=len, default=None):
+        return enclosed
+    parts = list(value.values())
+    if parts and all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if parts and all(isinstance(part, dict) for part in parts):
+        if all(map(str.isdecimal, parts[0])):
+            return [{name: column.get(n) for name, column in value.items()} for n in parts[0]]
+        return [{"id": name, **row} for name, row in value.items()]
+    return [value]
+
+
+def _lists_of_objects(envelope: dict[str, Any]) -> Iterator[list[Any]]:
+    for value in envelope.values():
+        if isinstance(value, dict):
+            yield from _lists_of_objects(value)
+        elif isinstance(value, list) and value and isinstance(value[0], dict):
+            yield value

@@ -1,0 +1,119 @@
+"""Chooses the reader for a column. What one cell leaves open, such as a scale or a date's order, its column settles."""
+
+import re
+from datetime import datetime
+from functools import lru_cache, partial
+from typing import Any
+
+from caifeng.errors import UsageError
+from caifeng.records import Offer
+from caifeng.sources.tables import cells
+from caifeng.sources.tables.cells import Reader
+
+TIMES = ("published", "observed", "time")
+_PRICES = ("price", "list_price")
+_LISTS = "aliases genres regions languages directors writers cast release_dates site_tags watch"
+_COUNTS = "likes total season episodes rating_count review_count sales"
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys(_LISTS.split(), cells.words),
+    **dict.fromkeys(_COUNTS.split(), cells.count),
+    **dict.fromkeys(("text", "title", "query"), cells.prose),
+    **dict.fromkeys(("subject_id", "parent", "user", "item"), cells.reference),
+    **dict.fromkeys(("url", "image", "poster"), cells.address),
+    "id": cells.identifier,
+    "site": cells.site,
+    "year": cells.year,
+    "minutes": cells.minutes,
+    "format": cells.film_format,
+    "in_stock": cells.flag,
+    "domain": cells.one_of("film", "shop"),
+    "star_shares": cells.structure(tuple[float, ...]),
+    "conditional_prices": cells.prices,
+    "specs": cells.structure(dict[str, str]),
+    "review_tags": cells.structure(dict[str, int]),
+    "extra": cells.structure(dict[str, Any]),
+}
+_SPELLINGS = {
+    **dict.fromkeys(TIMES, ("dmy", "mdy", "ymd")),
+    **dict.fromkeys(_PRICES, ("point", "comma")),
+    **dict.fromkeys(("stars", "rating"), ("5", "10", "50", "100")),
+}
+
+
+class AmbiguousError(UsageError):
+    """The cells can be read in two ways."""
+
+
+def spellings(field: str) -> tuple[str, ...]:
+    """What may follow the header in `--column FIELD=HEADER:SPELLING`."""
+    return _SPELLINGS.get(field, ())
+
+
+def spelling_of(shape: str, field: str, sample: list[Any]) -> str | None:
+    """How the column is written, if not in the usual way. Raises `AmbiguousError` with an example and the choices."""
+    if field in TIMES:
+        return _date_order(sample)
+    if field in _PRICES:
+        return _decimal_mark(sample)
+    if field == "stars" or (field == "rating" and shape != "plain"):
+        return _scale(sample, 10 if shape == "film" else 5)
+    return None
+
+
+def reader_for(shape: str, field: str, spelling: str | None, now: datetime) -> Reader:
+    if field in TIMES:
+        return partial(cells.time, now=now, order=spelling)
+    if field in _PRICES:
+        return cells.price_with_decimal_comma if spelling == "comma" else cells.price
+    if field == "stars":
+        known = lru_cache(1000)(partial(cells.stars, out_of=int(spelling or 5)))
+        return lambda cell: known(cells.verbatim(cell))
+    if field == "rating":
+        if shape == "plain":
+            return _any_rating
+        top = 5 if shape == Offer.kind else 10
+        return partial(cells.rating, top=top, out_of=int(spelling or top))
+    return _READERS.get(field, cells.word)
+
+
+def _any_rating(cell: Any) -> float | None:
+    value = cells.number(cell)
+    return cells.stars(cell, out_of=5) if value is None else value
+
+
+def _date_order(sample: list[Any]) -> str | None:
+    dates = [found for cell in sample if isinstance(cell, str) and (found := cells.DAY_AND_MONTH.match(cell))]
+    if not dates:
+        return None
+    orders = ["dmy", "mdy", *(["ymd"] if all(len(found[3]) == 2 for found in dates) else [])]
+    misfits = {
+        order: sum(int(found[order.index("m") + 1]) > 12 or int(found[order.index("d") + 1]) > 31 for found in dates)
+        for order in orders
+    }
+    best = [order for order in orders if misfits[order] == min(misfits.values())]
+    if len(best) > 1 and ("ymd" in best or any(int(found[1]) != int(found[2]) for found in dates)):
+        raise AmbiguousError(dates[0][0].strip(), best)
+    return best[0]
+
+
+def _decimal_mark(sample: list[Any]) -> str | None:
+    texts = [cell for cell in sample if isinstance(cell, str)]
+    points = [text for text in texts if re.search(r"\d\.\d", text)]
+    if any(not re.search(r"(?<![\d,])[1-9]\d{0,2}(\.\d{3})+(?![\d万亿])", text) for text in points):
+        return None
+    if any(re.search(r"\d,\d\d?(?!\d)", text) for text in texts):
+        return "comma"
+    if points and all(text.count(".") == 1 for text in points):
+        raise AmbiguousError(points[0].strip(), ["point", "comma"])
+    return None
+
+
+def _scale(sample: list[Any], usual: int) -> str | None:
+    """A few numbers above the usual top are slips. Many are another scale."""
+    numbers = [value for cell in sample if "/" not in str(cell) and (value := cells.number(cell))]
+    above = sorted(value for value in numbers if value > usual)
+    if len(above) < 2 or 5 * len(above) < len(numbers):
+        return None
+    if above[len(above) * 9 // 10] <= 10:
+        return "10"
+    return "50" if usual == 5 and all(value <= 50 and value % 5 == 0 for value in above) else "100"

@@ -1,0 +1,106 @@
+"""Rows as records, of a kind that is given or told from the table."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from statistics import median
+from typing import Any
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.records import RECORD_TYPES, Offer
+from caifeng.sources.tables import cells, names
+from caifeng.sources.tables.layout import Layout
+from caifeng.sources.tables.table import Cells, Faults, Table
+
+CONTENT = {"article": ("text", "title"), "film": ("title",), "review": ("text",), "offer": ("title",)}
+"""A table needs a column for one of these."""
+_SPECIFICATION = re.compile(r"\d ?(gb?|tb?|ml|l|kg|[cm]m|w|mah|英?寸|[克升匹斤片支袋盒瓶])(?![a-z])", re.I)
+_LONGEST_USUAL_REVIEW = 300
+
+
+def layout_by_content(table: Table, chosen: Mapping[str, str], now: datetime) -> Layout:
+    """The layout of the kind of record that explains the most columns."""
+    kinds = [kind for kind in RECORD_TYPES if chosen.keys() <= names.usual_names(kind).keys()]
+    layouts = [Layout(table, kind, chosen, now) for kind in kinds or ["review"]]
+    possible = [layout for layout in layouts if layout.fields.keys() & CONTENT[layout.shape]]
+    if not possible:
+        return next((layout for layout in layouts if layout.shape == "review"), layouts[0])
+    most = max(map(_evidence, possible))
+    best = {layout.shape: layout for layout in possible if _evidence(layout) == most}
+    if len(best) == 1:
+        return best.popitem()[1]
+    if "review" in best:
+        texts = _texts(best["review"], "text")
+        wordy = median(map(len, texts or [""])) > _LONGEST_USUAL_REVIEW
+        titled = "article" in best and "title" in best["article"].fields and "stars" not in best["review"].fields
+        return best["article" if "article" in best and (wordy or titled) else "review"]
+    if "article" in best and "text" in best["article"].fields:
+        return best["article"]
+    titles = _texts(best["offer"], "title") if "offer" in best else []
+    if 3 * sum(bool(_SPECIFICATION.search(title)) for title in titles) > len(titles):
+        return best["offer"]
+    options = " or ".join(f"--kind {kind}" for kind in best)
+    raise UsageError(f"{table.name}: its columns suit more than one kind of record. Say which with {options}.")
+
+
+def _evidence(layout: Layout) -> int:
+    fields = layout.fields
+    # Reviews often come with many columns about their product or film, but a column of reviews settles it.
+    text = names.key(fields.get("text", "text"))
+    opinions = layout.shape == "review" and text not in names.usual_names("article")["text"] and "stars" in fields
+    named = layout.shape == "review" and text in names.usual_names("review")["text"][1:20]
+    return len(fields) + 100 * (layout.exported or bool(layout.platform)) + 10 * (opinions or named)
+
+
+def _texts(layout: Layout, field: str) -> list[str]:
+    return [cells.verbatim(cell) for cell in layout.table.values(layout.fields[field])]
+
+
+def record_fields(layout: Layout, faults: Faults) -> Iterator[tuple[int, Cells, dict[str, Any]]]:
+    """As `Layout.read`, with what the table as a whole says: its platform, and what its reviews are about."""
+    layout.require(*CONTENT[layout.shape])
+    return layout.read(faults) if layout.exported else _completed(layout, faults)
+
+
+def _completed(layout: Layout, faults: Faults) -> Iterator[tuple[int, Cells, dict[str, Any]]]:
+    common: dict[str, object] = {}
+    if layout.platform:
+        common["site"] = layout.platform.site
+    if layout.shape == "review" and (domain := _domain(layout)):
+        common["domain"] = domain
+    for number, row, fields in layout.read(faults):
+        if common:
+            fields = common | fields
+        # Platforms mark a comment that answers the post itself with 0 or with its own id.
+        if "parent" in fields and fields["parent"] in ("0", fields.get("id")):
+            del fields["parent"]
+        if "url" in fields:
+            if layout.platform:
+                fields["url"] = fields["url"].partition("?")[0]  # a token of the session, new in every export
+            elif "site" not in fields and (site := _site_of(fields["url"])):
+                fields["site"] = site
+        yield number, row, fields
+
+
+def _domain(layout: Layout) -> str | None:
+    if "stars" in layout.fields and {"力荐", "推荐", "还行"}.intersection(_texts(layout, "stars")):
+        return "film"
+    return names.domain_of(layout.table.header)
+
+
+def _site_of(url: str) -> str | None:
+    found = re.match(r"https?://(?:[^/?#@]*@)?([\w.-]+)", url)
+    if not found:
+        return None
+    host = found[1].lower()
+    return names.SITES.get(host.rpartition(".")[0].rpartition(".")[2], host)
+
+
+def offer_in(cell: Any, now: datetime) -> Offer:
+    """A cell that holds a whole offer: an object, the JSON of one, or just a title."""
+    row = cells.structure(dict[str, Any])(cell) or {"title": cell}
+    try:
+        [(_, _, fields)] = record_fields(Layout(Table("", iter([(1, row)])), Offer.kind, {}, now), Faults())
+    except CaifengError:
+        return Offer(title="", extra=row)
+    return Offer(**{"title": "", **fields})

@@ -1,0 +1,60 @@
+"""XLSX, XLS and ODS sheets."""
+
+import re
+import zipfile
+from collections.abc import Collection, Iterator
+from typing import IO, Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from caifeng.errors import CaifengError
+from caifeng.sources.tables.grids import Line, table_in
+from caifeng.sources.tables.table import Faults, Table
+from caifeng.sources.zips import checked_zip
+
+_MOST_CELLS = 30_000_000
+_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)\d')
+_ROW = re.compile(rb'<(?:\w+:)?row r="(\d+)"')
+
+
+def workbook_tables(name: str, stream: IO[bytes], wanted: Collection[str], faults: Faults) -> Iterator[Table]:
+    """One for each visible sheet."""
+    try:
+        if zipfile.is_zipfile(stream):
+            _check_size(name, checked_zip(stream, name))
+        stream.seek(0)
+        book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+        sheets = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+        for sheet in sheets:
+            rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+            yield table_in(f"{name}, sheet {sheet}" if len(sheets) > 1 else name, _lines(rows), wanted, faults)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise CaifengError(f"{name} is damaged, has a password or is no workbook ({error}).") from None
+
+
+def _lines(rows: list[list[Any]]) -> Iterator[Line]:
+    return enumerate(rows, 1)
+
+
+def _check_size(name: str, archive: zipfile.ZipFile) -> None:
+    """Calamine sets memory aside for the whole rectangle, even if only its far corner is filled."""
+    for member in archive.infolist():
+        if "worksheets/" in member.filename:
+            rows = columns = 0
+            with archive.open(member) as sheet:
+                while chunk := sheet.read(1 << 22):
+                    rows = max([rows, *map(int, _ROW.findall(chunk))])
+                    columns = max([columns, *map(_column_number, set(_CELL.findall(chunk)))])
+            if rows * columns > _MOST_CELLS:
+                raise CaifengError(
+                    f"{name} has a sheet of {rows:,} rows by {columns:,} columns, and the limit is {_MOST_CELLS:,} "
+                    "cells. Delete what lies outside the table, or save it as CSV."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -1,0 +1,27 @@
+"""ZIP files, refused before they are unpacked if they would be too large."""
+
+import zipfile
+from typing import IO
+
+from caifeng.errors import CaifengError
+
+_MOST_BYTES = 1_000_000_000
+_MOST_MEMBERS = 100_000
+
+
+def checked_zip(stream: IO[bytes], name: str) -> zipfile.ZipFile:
+    """A deflated member never gives more bytes than it declares, so the declared sizes can be trusted."""
+    try:
+        archive = zipfile.ZipFile(stream)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise CaifengError(f"{name} is damaged or cut short ({error}).") from None
+    members = archive.infolist()
+    size = sum(member.file_size for member in members)
+    if size > _MOST_BYTES or len(members) > _MOST_MEMBERS:
+        raise CaifengError(
+            f"{name} unpacks to {size / 1e9:.1f} GB in {len(members):,} files, and the limit is "
+            f"{_MOST_BYTES / 1e9:.0f} GB in {_MOST_MEMBERS:,}. If you trust it, unpack it and give the folder."
+        )
+    if any(m.flag_bits & 1 or m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise CaifengError(f"{name} has a password or an unusual compression. Unpack it and give the folder.")
+    return archive
