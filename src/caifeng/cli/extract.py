@@ -1,5 +1,40 @@
 """`caifeng extract`."""
 
-from caifeng.cli.common import group
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
+from caifeng.cli.files import EachFile, gist
 
 app = group()
+
+
+@app.command()
+def extract(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="HTML, MHTML, HAR, JSON or ZIP files, or folders.")
+    ],
+    url: Annotated[str | None, typer.Option("--url", metavar="URL", help="Where the page came from.")] = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the articles, films, reviews and offers in saved pages. Nothing is stored."""
+    each = EachFile(files)
+    with opened(workspace) as ws:
+        show(
+            (found.row() for found in each.run(lambda file: ws.extract(file, url=url))),
+            as_json,
+            {
+                "file": lambda row: Path(str(row["file"])).name,
+                "kind": lambda row: row["kind"],
+                "title": lambda row: gist(row.get("title") or row.get("subject")),
+                "date": lambda row: row.get("published") or str(row.get("year") or ""),
+                "rating": lambda row: row.get("rating") or row.get("stars"),
+                "price": lambda row: row.get("price"),
+                "text": lambda row: gist(row.get("text") or row.get("synopsis")),
+            },
+        )
+    if each.failed:
+        raise typer.Exit(1)

@@ -1,5 +1,74 @@
 """`caifeng import` and `caifeng export`."""
 
-from caifeng.cli.common import group
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
+from caifeng.cli.files import EachFile, gist
+from caifeng.output.messages import say
 
 app = group()
+
+_SHOWN = {
+    "pages": "url title fetched",
+    "articles": "published source title text",
+    "films": "site title year genres directors rating",
+    "reviews": "published subject stars text",
+    "offers": "site title price seller",
+}
+
+
+@app.command("import")
+def import_files(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Tables, saved pages, HAR, WARC or ZIP files, or folders.")
+    ],
+    kind: Annotated[
+        Literal["article", "film", "review", "offer"] | None,
+        typer.Option(help="What the rows are. By default the columns and the content tell."),
+    ] = None,
+    column: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Store tables and what your browser saved. A file that is imported twice adds nothing."""
+    columns, each = chosen_columns(column), EachFile(files)
+    with opened(workspace) as ws:
+        results = list(each.run(lambda file: [ws.import_file(file, kind=kind, columns=columns)]))
+    if results:
+        show(
+            results,
+            as_json,
+            {
+                "file": lambda result: result.file,
+                "read": lambda result: [f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in result.read.items()],
+                "new": lambda result: result.new,
+                "updated": lambda result: result.updated,
+                "known": lambda result: result.known,
+                "pages": lambda result: result.pages,
+                "unreadable": lambda result: result.unreadable,
+            },
+        )
+    if each.failed or any(result.unreadable for result in results):
+        raise typer.Exit(1)
+
+
+@app.command()
+def export(
+    what: Literal["pages", "articles", "films", "reviews", "offers", "topics"],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write .csv, .xlsx or .jsonl; for pages, .warc.gz too."),
+    ] = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show what the workspace holds, or write it to a file."""
+    with opened(workspace) as ws:
+        if output:
+            say(f"Wrote {ws.export_file(what, output):,} {what} to {output}.")
+        else:
+            names = _SHOWN[what].split()
+            show(ws.export(what), as_json, {name: lambda row, name=name: gist(row[name]) for name in names})

@@ -5,13 +5,15 @@ from decimal import Decimal
 from unicodedata import normalize
 
 # Digits drawn in a site's own font, or masked as in `¥2?99`.
-_HIDDEN = re.compile(r"[\ue000-\uf8ff\U000f0000-\U0010ffff]|&#x[ef][0-9a-f]{3}|\d[?*]+[\d.]|[?*]\d|\d[?*]{2}", re.I)
+_HIDDEN = re.compile(
+    r"[\ue000-\uf8ff\U000f0000-\U0010ffff]|&#x[ef][0-9a-f]{3}|\d[?*]+[\d.]|[?*]\d|\d[?*]{2}", re.IGNORECASE
+)
 _NUMBER = (
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![^\W\d])\.\d+)(?:e(?P<power>[+-]\d\d?))?"
     r" ?(?P<unit>[十百千]?万|[千亿萬億]|[wk](?![a-z]))?"
 )
-_AMOUNT = re.compile(rf"(?P<minus>(?<![a-z\d])[-−] ?[¥$€£]?)?{_NUMBER}", re.I)
-_MONEY = re.compile(rf"(?P<minus>(?<![\w ])[-−])?[¥$€£] ?{_NUMBER}", re.I)
+_AMOUNT = re.compile(rf"(?P<minus>(?<![a-z\d])[-−] ?[¥$€£]?)?{_NUMBER}", re.IGNORECASE)
+_MONEY = re.compile(rf"(?P<minus>(?<![\w ])[-−])?[¥$€£] ?{_NUMBER}", re.IGNORECASE)
 _POWERS = {"k": 3, "千": 3, "w": 4, "万": 4, "萬": 4, "十万": 5, "百万": 6, "千万": 7, "亿": 8, "億": 8}
 _LONGEST = 18
 

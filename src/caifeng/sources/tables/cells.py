@@ -15,7 +15,7 @@ from caifeng.text.pseudonyms import pseudonym
 
 Reader = Callable[[Any], Any]
 
-DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)(?!\d)(.*)", re.S)
+DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)(?!\d)(.*)", re.DOTALL)
 _ROUNDED = re.compile(r"\d(\.\d+)?[eE]\+\d+")
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=BEIJING)
 _LONGEST_AMOUNT = 40
@@ -128,7 +128,9 @@ def year(cell: Any) -> int | None:
 def minutes(cell: Any) -> int | None:
     """From `136分钟`, `2小时16分`, `02:16:00` or `45:10`; of several cuts, the first."""
     text = verbatim(cell[0] if isinstance(cell, list) and cell else cell)[:_LONGEST_AMOUNT]
-    if found := re.search(r"(?:(\d+):)?(\d+):\d\d", text) or re.search(r"(\d+) ?(?:小时|h)[a-z ]*(\d*)", text, re.I):
+    if found := re.search(r"(?:(\d+):)?(\d+):\d\d", text) or re.search(
+        r"(\d+) ?(?:小时|h)[a-z ]*(\d*)", text, re.IGNORECASE
+    ):
         return int(found[1] or 0) * 60 + int(found[2] or 0)
     return parse_count(text)
 

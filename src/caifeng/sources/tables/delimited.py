@@ -11,7 +11,7 @@ from caifeng.sources.tables.table import Faults, Table
 
 _SEPARATORS = ",\t;|，"
 # The apostrophe that keeps a cell from being a formula, and the formula that keeps a number as text.
-_GUARD = re.compile(r"""'('*[=+\-@\t\r].*)|="([^"]*)\"""", re.S)
+_GUARD = re.compile(r"""'('*[=+\-@\t\r].*)|="([^"]*)\"""", re.DOTALL)
 
 
 def delimited_table(name: str, lines: Iterator[str], wanted: Collection[str], faults: Faults) -> Table:

@@ -59,7 +59,7 @@ def _text_table(name: str, lines: Iterator[str], wanted: Collection[str], faults
     lines = chain(top, lines)
     if "\0" in start or start.startswith(("%PDF", "<")):
         raise CaifengError(f"{name} is not a table. Give CSV, TSV, XLSX, XLS, ODS, JSON or JSON Lines.")
-    if len(filled) > 1 and (any(map(is_object, filled[:2])) and start[0] != "[" or name.endswith(".jsonl")):
+    if len(filled) > 1 and ((any(map(is_object, filled[:2])) and start[0] != "[") or name.endswith(".jsonl")):
         if start.strip() not in ("[", "{"):
             return lines_table(name, lines, faults)
     if start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in '{["]'):

@@ -12,11 +12,11 @@ Line = tuple[int, Sequence[Any]]
 """A row's number and its cells. An empty cell is an empty string."""
 
 HEADER_WITHIN = 30
-_TOTAL = re.compile(r"\s*(?:[合总小共]\s*计|(?:grand |sub)?totals?|sum|平均值?|average)[:：]?\s*$", re.I)
+_TOTAL = re.compile(r"\s*(?:[合总小共]\s*计|(?:grand |sub)?totals?|sum|平均值?|average)[:：]?\s*$", re.IGNORECASE)
 _NOTE = re.compile(
     r"\s*(?:(?:[合总]?计|共计?|total:?) ?\d|\(?\d+ (?:rows|records)|#\s|(?:导出|生成|制表)(?:时间|日期|人)"
     r"|(?:数据来源|来源|备?注|说明|source|notes?)[:：]|(?:generated|exported|printed)\b|end of |page \d)",
-    re.I,
+    re.IGNORECASE,
 )
 
 

@@ -14,7 +14,7 @@ from caifeng.sources.tables.table import Cells, Faults, Table
 
 CONTENT = {"article": ("text", "title"), "film": ("title",), "review": ("text",), "offer": ("title",)}
 """A table needs a column for one of these."""
-_SPECIFICATION = re.compile(r"\d ?(gb?|tb?|ml|l|kg|[cm]m|w|mah|英?寸|[克升匹斤片支袋盒瓶])(?![a-z])", re.I)
+_SPECIFICATION = re.compile(r"\d ?(gb?|tb?|ml|l|kg|[cm]m|w|mah|英?寸|[克升匹斤片支袋盒瓶])(?![a-z])", re.IGNORECASE)
 _LONGEST_USUAL_REVIEW = 300
 
 

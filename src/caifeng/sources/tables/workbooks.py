@@ -3,9 +3,9 @@
 import re
 import zipfile
 from collections.abc import Collection, Iterator
-from typing import IO, Any
+from typing import IO
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from caifeng.errors import CaifengError
 from caifeng.sources.tables.grids import Line, table_in
@@ -20,23 +20,31 @@ _ROW = re.compile(rb'<(?:\w+:)?row r="(\d+)"')
 def workbook_tables(name: str, stream: IO[bytes], wanted: Collection[str], faults: Faults) -> Iterator[Table]:
     """One for each visible sheet."""
     try:
-        if zipfile.is_zipfile(stream):
-            _check_size(name, checked_zip(stream, name))
+        merges = True
+        if stream.read(2) == b"PK":
+            archive = checked_zip(stream, name)
+            _check_size(name, archive)
+            merges = "content.xml" not in archive.namelist()  # calamine cannot tell those of ODS
         stream.seek(0)
-        book = CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(stream)
         sheets = [
             sheet.name
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
         for sheet in sheets:
-            rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
-            yield table_in(f"{name}, sheet {sheet}" if len(sheets) > 1 else name, _lines(rows), wanted, faults)
+            lines = _lines(book.get_sheet_by_name(sheet, load_merged_cells=merges), merges)
+            yield table_in(f"{name}, sheet {sheet}" if len(sheets) > 1 else name, lines, wanted, faults)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise CaifengError(f"{name} is damaged, has a password or is no workbook ({error}).") from None
 
 
-def _lines(rows: list[list[Any]]) -> Iterator[Line]:
+def _lines(sheet: CalamineSheet, merges: bool) -> Iterator[Line]:
+    """A cell that is merged down a column, such as a product beside its reviews, counts for each of its rows."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
     return enumerate(rows, 1)
 
 

@@ -1,0 +1,147 @@
+"""What a browser saved: a page as HTML or MHTML, a site's reply as JSON, or a session's replies as HAR."""
+
+import base64
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import IO, Literal
+
+import msgspec
+
+from caifeng.errors import CaifengError
+from caifeng.records import BEIJING, Page
+
+Format = Literal["html", "mhtml", "har", "reply"]
+
+_LARGEST: dict[Format, int] = {"html": 50, "reply": 50, "mhtml": 200, "har": 500}  # megabytes
+_STARTS: dict[Format, re.Pattern[bytes]] = {
+    "har": re.compile(rb'\{\s*"log"\s*:\s*\{'),
+    "mhtml": re.compile(
+        rb"(?:From|MIME-Version|Snapshot-Content-Location):.*multipart/related", re.DOTALL | re.IGNORECASE
+    ),
+    "html": re.compile(rb"<[!?a-z]", re.IGNORECASE),
+    "reply": re.compile(rb"\{(?![^\n]*\}\s*\n\s*\{)|(?:/\*\*/ ?)?[\w$.]+\(\s*[{\[]"),  # JSON or JSONP, not JSON Lines
+}
+# Chrome and Edge, then the SingleFile extension.
+_SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(http\S+)|Page saved with SingleFile\s+url: (http\S+)")
+
+
+def saved_format(name: str, stream: IO[bytes]) -> Format | None:
+    head = stream.read(1 << 16).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    stream.seek(0)
+    found = next((format for format, start in _STARTS.items() if start.match(head)), None)
+    return found or ("html" if name.lower().endswith((".html", ".htm", ".shtml", ".xhtml")) else None)
+
+
+def is_small_enough(stream: IO[bytes], format: Format) -> bool:
+    stream.seek(_LARGEST[format] * 10**6)
+    beyond = stream.read(1)
+    stream.seek(0)
+    return not beyond
+
+
+def pages_in(name: str, stream: IO[bytes], format: Format, saved: datetime) -> Iterator[Page]:
+    """A browser may have been signed in, so all of them count as that."""
+    if not is_small_enough(stream, format):
+        raise CaifengError(f"{name} is over the limit of {_LARGEST[format]} MB for a file of its kind.")
+    data = stream.read()
+    if format == "har":
+        yield from _har_pages(name, data, saved)
+    elif format == "mhtml":
+        yield _mhtml_page(name, data, saved)
+    else:
+        found = _SAVED_FROM.search(data, 0, 5000)
+        url = (found[1] or found[2]).decode(errors="replace") if found else None
+        yield Page(url=url, body=data, fetched=saved, signed_in=True)
+
+
+def _mhtml_page(name: str, data: bytes, saved: datetime) -> Page:
+    from email import message_from_bytes
+    from email.utils import parsedate_to_datetime
+
+    message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
+    part = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
+    body = part.get_payload(decode=True) if part else None
+    if part is None or not isinstance(body, bytes):
+        raise CaifengError(f"{name} is an MHTML file with no page in it.")
+    try:
+        saved = _in_beijing(parsedate_to_datetime(str(message["Date"])))
+    except ValueError:
+        pass
+    url = "".join(str(message["Snapshot-Content-Location"] or part["Content-Location"]).split())
+    return Page(
+        url=url if url.startswith("http") else None, body=body, fetched=saved, content_type="text/html", signed_in=True
+    )
+
+
+def _in_beijing(time: datetime) -> datetime:
+    return (time.astimezone(BEIJING) if time.tzinfo else time.replace(tzinfo=BEIJING)).replace(microsecond=0)
+
+
+# These name only what is needed, so a HAR's cookies, headers and form data are never even decoded.
+class _Content(msgspec.Struct, rename="camel"):
+    mime_type: str | None = None
+    text: msgspec.Raw = msgspec.Raw()
+    encoding: str | None = None
+
+
+class _Response(msgspec.Struct):
+    status: int | None = None
+    content: _Content | None = None
+
+
+class _Request(msgspec.Struct):
+    url: str
+
+
+class _Entry(msgspec.Struct, rename="camel"):
+    request: _Request
+    response: _Response | None = None
+    started_date_time: str = ""
+
+
+class _Log(msgspec.Struct):
+    entries: list[_Entry]
+
+
+class _Har(msgspec.Struct):
+    log: _Log
+
+
+def _har_pages(name: str, data: bytes, saved: datetime) -> Iterator[Page]:
+    try:
+        entries = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=_Har).log.entries
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise CaifengError(f"{name} is a damaged HAR file: {error}.") from None
+    pages = 0
+    for entry in entries:
+        content = entry.response.content if entry.response and entry.response.status in (200, 304) else None
+        if content and _may_hold_records(entry.request.url, content) and (body := _body(content)):
+            from caifeng.text.dates import parse_date
+
+            fetched = _in_beijing(parse_date(entry.started_date_time, saved) or saved)
+            pages += 1
+            yield Page(
+                url=entry.request.url, body=body, fetched=fetched, content_type=content.mime_type, signed_in=True
+            )
+    if not pages:
+        raise CaifengError(
+            f"{name} holds no page's content. Open the Network panel, reload the page and save it again."
+        )
+
+
+def _may_hold_records(url: str, content: _Content) -> bool:
+    """Scripts count, because JSONP comes as one, but not a site's program files."""
+    textual = re.search("html|json|javascript|text/plain", content.mime_type or "")
+    small = len(content.text) < _LARGEST["html"] * 10**6
+    return bool(textual) and small and url.startswith("http") and not url.partition("?")[0].endswith(".js")
+
+
+def _body(content: _Content) -> bytes:
+    import json  # msgspec refuses half an emoji, which a page that was cut to length may well hold
+
+    try:
+        text = json.loads(bytes(content.text))
+        return base64.b64decode(text) if content.encoding == "base64" else text.encode(errors="replace")
+    except (ValueError, TypeError, AttributeError):
+        return b""

@@ -1,0 +1,84 @@
+"""The files in what a user names: a file, a folder or a ZIP."""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from caifeng.errors import CaifengError
+from caifeng.records import BEIJING
+from caifeng.sources.zips import checked_zip
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.inputs import File, open_file
+
+PAGE_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml", ".mhtml", ".mht", ".har", ".json")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson")
+# What browsers, macOS and Office leave beside the files that a user meant.
+_CLUTTER = re.compile(r"(^|/)(\.[^/]|~\$|__MACOSX/)|[_.]files/")
+
+Opener = Callable[[], AbstractContextManager[File]]
+
+
+def for_each_file(folder: Folder, path: str | Path, suffixes: Collection[str]) -> Iterator[tuple[Opener, bool]]:
+    """A way to open each file, and whether it is one of several. Of several, only those with these suffixes."""
+    if Path(path).is_dir():
+        found = sorted(Path(root, name) for root, _, names in os.walk(path) for name in names)
+        files = {file.relative_to(path).as_posix(): partial(open_file, file) for file in found if file.is_file()}
+        yield from _chosen(folder, str(path), dict(files), suffixes)
+        return
+    with open_file(path) as file:
+        archive = checked_zip(file.stream, file.name) if file.stream.read(2) == b"PK" and _is_zip(file.stream) else None
+        file.stream.seek(0)
+        if archive and not {"[Content_Types].xml", "mimetype"}.intersection(archive.namelist()):  # no workbook
+            members = {_name_of(member): member for member in archive.infolist() if not member.is_dir()}
+            openers = {name: partial(_member, file, archive, member, name) for name, member in members.items()}
+            yield from _chosen(folder, file.name, dict(openers), suffixes)
+        else:
+            yield partial(nullcontext, file), False
+
+
+def _is_zip(stream: IO[bytes]) -> bool:
+    return stream.read(2) in (b"\x03\x04", b"\x05\x06")
+
+
+def _chosen(
+    folder: Folder, bundle: str, files: dict[str, Opener], suffixes: Collection[str]
+) -> Iterator[tuple[Opener, bool]]:
+    meant = [name for name in files if not _CLUTTER.search(name)]
+    others = [name for name in meant if not name.lower().removesuffix(".gz").endswith(tuple(suffixes))]
+    if len(others) == len(meant):
+        raise CaifengError(f"{bundle} holds no file whose name ends in {', '.join(suffixes)}.")
+    if others:
+        folder.notify(f"{bundle}: passed over {len(others):,} of its files for their names, such as {others[0]}.")
+    for name in sorted(set(meant).difference(others)):
+        yield files[name], True
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """A name that is not marked as UTF-8 is in the encoding of the machine that packed it."""
+    if member.flag_bits & 0x800 or member.filename.isascii():
+        return member.filename
+    from caifeng.text.decoding import decode
+
+    return decode(member.filename.encode("cp437", errors="replace"))
+
+
+@contextmanager
+def _member(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> Iterator[File]:
+    name = f"{file.name}/{name}"
+    try:
+        modified = min(datetime(*member.date_time, tzinfo=BEIJING), file.modified)
+    except ValueError:
+        modified = file.modified
+    try:
+        with archive.open(member) as stream:
+            yield File(name, io.BufferedReader(stream), modified)  # type: ignore[type-var]
+    except (zipfile.BadZipFile, EOFError, zlib.error) as error:
+        raise CaifengError(f"{name} is damaged ({error}).") from None

@@ -1,0 +1,86 @@
+"""Reads saved pages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.records import Outcome, Page, Reading, Record
+from caifeng.sources.reading import read_page
+from caifeng.sources.recipes import Recipe
+from caifeng.sources.saved import Format, pages_in, saved_format
+from caifeng.text.urls import canonical
+from caifeng.workspace import settings
+from caifeng.workspace.bundles import PAGE_SUFFIXES, for_each_file
+from caifeng.workspace.exporting import record_row
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.inputs import File
+
+_ADVICE = {
+    Outcome.BLOCKED: "the site refused the browser. Open the page again, pass its check and save it anew",
+    Outcome.LOGIN_NEEDED: "the site asked for a login. Sign in, open the page again and save it anew",
+    Outcome.NOT_FOUND: "the site said that there is no such page",
+    Outcome.LAYOUT_CHANGED: "the site's layout has changed",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Extracted:
+    file: str
+    record: Record | None
+    """`None` if the file holds a site's refusal in place of the page."""
+
+    def row(self) -> dict[str, object]:
+        if self.record is None:
+            return {"file": self.file, "kind": "blocked"}
+        return {"file": self.file, "kind": self.record.kind, **record_row(self.record)}
+
+
+def extract(folder: Folder, path: str | Path, *, url: str | None) -> Iterator[Extracted]:
+    """Gives all that can be read, and then raises `CaifengError` if something could not."""
+    if url and not canonical(url):
+        raise UsageError(f"{url!r} is not a web address. It must start with http:// or https://.")
+    recipes, failed = settings.recipes(folder), 0
+    for opener, one_of_several in for_each_file(folder, path, PAGE_SUFFIXES):
+        try:
+            with opener() as file:
+                yield from _extract_file(folder, file, url, recipes)
+        except CaifengError as error:
+            if not one_of_several:
+                raise
+            folder.notify(str(error))
+            failed += 1
+    if failed:
+        raise CaifengError(f"{path}: {failed:,} of its files could not be read.")
+
+
+def _extract_file(folder: Folder, file: File, url: str | None, recipes: Sequence[Recipe]) -> Iterator[Extracted]:
+    format = saved_format(file.name, file.stream) or ("reply" if url or file.name.endswith(".json") else None)
+    if not format:
+        raise CaifengError(f"{file.name} is not a saved page (HTML, MHTML, HAR or JSON). For a table, use `import`.")
+    found, refused = False, None
+    for page, reading in readings(file, format, recipes, url):
+        refused = refused or (reading if reading.refusal else None)
+        for record in reading.records:
+            found = True
+            yield Extracted(file.name, replace(record, observed=record.observed or page.fetched))
+    if refused and not found:
+        if refused.refusal in (Outcome.BLOCKED, Outcome.LOGIN_NEEDED):
+            yield Extracted(file.name, None)
+        raise CaifengError(refusal_message(file.name, refused))
+    if not found:
+        folder.notify(f"{file.name}: no article, film, review or offer was found in it.")
+
+
+def readings(
+    file: File, format: Format, recipes: Sequence[Recipe], url: str | None = None
+) -> Iterator[tuple[Page, Reading]]:
+    for page in pages_in(file.name, file.stream, format, file.modified):
+        address = page.url if format == "har" else url or page.url
+        page = replace(page, url=address and canonical(address))
+        yield page, read_page(page, recipes)
+
+
+def refusal_message(name: str, reading: Reading) -> str:
+    advice = _ADVICE.get(reading.refusal or Outcome.FAILED, "it could not be read")
+    return f"{name}: {reading.refusal}{f' ({reading.detail})' if reading.detail else ''}: {advice}."
