@@ -22,8 +22,8 @@ class Series(NamedTuple):
     name: str
     values: Sequence[float | None]
     """One for each label. `None` is unknown, and leaves a gap."""
-    tone: str | None = None
-    """`positive`, `neutral`, `negative` or `star`; else the next colour."""
+    tone: str | Sequence[str] | None = None
+    """`positive`, `neutral`, `negative` or `star`, or one of them for each bar; else the next colour."""
     intervals: Sequence[tuple[float, float] | None] = ()
 
 
@@ -66,7 +66,9 @@ def _stack(series: Sequence[Series], n: int, left: float, y: float, scale: float
         if value := one.values[n]:
             tip = element("title", f"{one.name}: {_number(value, percent)}")
             width = value * scale
-            yield element("rect", tip, x=_per_cent(x), y=y, width=_per_cent(width), height=14, class_=_tone(one, place))
+            yield element(
+                "rect", tip, x=_per_cent(x), y=y, width=_per_cent(width), height=14, class_=_tone(one, place, n)
+            )
             x += width
     if series[0].intervals and (interval := series[0].intervals[n]):
         low, high = (_per_cent(left + end * scale) for end in interval)
@@ -160,8 +162,9 @@ def _chart(title: str, height: float, *parts: Markup) -> Markup:
     return element("svg", *parts, class_="chart", width="100%", height=height, role="group", aria_label=title)
 
 
-def _tone(series: Series, place: int) -> str:
-    return series.tone or f"colour{place % _COLOURS}"
+def _tone(series: Series, place: int, bar: int = 0) -> str:
+    tone = series.tone or f"colour{place % _COLOURS}"
+    return tone if isinstance(tone, str) else tone[bar]
 
 
 def _number(value: float, percent: bool) -> str:

@@ -1,8 +1,197 @@
-"""Reviews: what people praise and fault."""
+"""Reviews: what people praise and fault. Each job reads a file and stores nothing, or else reads the workspace."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.reviews.analyser import Analyser, Score
+from caifeng.reviews.noise import Noise, text_of
 from caifeng.workspace.folder import Folder
+from caifeng.workspace.review_inputs import Columns, File, entries_in, reviews_in
+
+if TYPE_CHECKING:
+    from caifeng.output.wording import Language
+    from caifeng.records import Domain
+    from caifeng.reviews.aspects import Opinion
+    from caifeng.reviews.report.data import Report
+    from caifeng.reviews.themes import Theme
+    from caifeng.reviews.words import Frequency, Pair, Vocabulary
+
+T = TypeVar("T")
+
+_BATCH = 2000
+_BATCH_TO_DISCOVER_FROM = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Opinions:
+    id: str | None
+    text: str
+    opinions: list[Opinion]
+
+
+@dataclass(frozen=True, slots=True)
+class Flagged:
+    id: str | None
+    text: str
+    noise: Noise
+
+
+@dataclass(frozen=True, slots=True)
+class WordTables:
+    frequencies: list[Frequency]
+    pairs: list[Pair]
+    themes: list[Theme]
 
 
 class ReviewJobs:
+    """`subject` keeps the reviews of one film or product, by its id or title. `columns` gives headers by field."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
+
+    def score(
+        self, file: File = None, *, subject: str | None = None, domain: Domain | None = None, model: File = None,
+        columns: Columns = None,
+    ) -> Iterator[Score]:  # fmt: skip
+        """The sentiment of each review, in constant memory."""
+        analyser = Analyser(domain, model=model)
+        for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH):
+            yield from analyser.scores(batch)
+
+    def write_scores(
+        self, output: str | Path, file: File = None, *, subject: str | None = None, domain: Domain | None = None,
+        model: File = None, columns: Columns = None,
+    ) -> int:  # fmt: skip
+        """Writes the user's own table with the scores added, and counts its rows."""
+        from caifeng.output.spreadsheets import table_suffix, write_table
+
+        self.check_output(output, file)
+        table_suffix(Path(output))
+        analyser = Analyser(domain, model=model)
+        # A later row or sheet can bring a column that the first lacks, and a header is written only once.
+        header = dict[str, None]()
+        if not file or Path(file).is_file():
+            with Folder(self._folder.path) as quiet:
+                for entry in entries_in(quiet, file, subject, columns):
+                    header.update(dict.fromkeys((*entry.header, *entry.cells)))
+        added = [_unused(name, header) for name in ("sentiment", "sentiment_positive", "sentiment_words")]
+
+        def rows() -> Iterator[dict[str, object]]:
+            for batch in self._batches(entries_in(self._folder, file, subject, columns), _BATCH):
+                for entry, score in zip(batch, analyser.scores([entry.record for entry in batch]), strict=True):
+                    values = (
+                        ("placeholder", None, None) if score.placeholder else (score.label, score.positive, score.words)
+                    )
+                    yield {**entry.cells, **dict(zip(added, values, strict=True))}
+
+        return write_table(rows(), output, [*header, *added] if header else None)
+
+    def aspects(
+        self, file: File = None, *, subject: str | None = None, domain: Domain | None = None, aspects: File = None,
+        columns: Columns = None,
+    ) -> Iterator[Opinions]:  # fmt: skip
+        """What each review says of what, in constant memory."""
+        analyser = Analyser(domain, aspects=aspects)
+        for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH_TO_DISCOVER_FROM):
+            for review, found in zip(batch, analyser.opinions(batch), strict=True):
+                yield Opinions(review.id, text_of(review), found)
+
+    def noise(self, file: File = None, *, subject: str | None = None, columns: Columns = None) -> list[Flagged]:
+        """The reviews that reports leave out."""
+        judged = Analyser().judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)
+        return [Flagged(one.review.id, one.text, one.noise) for one in judged if one.noise]
+
+    def words(
+        self, file: File = None, *, subject: str | None = None, dictionary: File = None, stop_words: File = None,
+        top: int = 30, themes: int = 6, columns: Columns = None,
+    ) -> WordTables:  # fmt: skip
+        """Frequencies, co-occurrence and themes, without the noise."""
+        from caifeng.reviews.themes import themes as find_themes
+        from caifeng.reviews.words import frequencies, pairs
+
+        vocabulary = _vocabulary(dictionary, stop_words)
+        judged = Analyser().judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)
+        counted = [one for one in judged if not one.noise]
+        self._folder.notify(f"Counted {len(counted):,} reviews, and left out {len(judged) - len(counted):,} as noise.")
+        texts, liked = [one.text for one in counted], [one.stance == "positive" for one in counted]
+        terms = vocabulary.terms(texts)
+        return WordTables(frequencies(terms, liked, top), pairs(terms, top), find_themes(texts, terms, liked, themes))
+
+    def report(
+        self, file: File = None, *, subject: str | None = None, domain: Domain | None = None, by: str | None = None,
+        dates: Sequence[str] = (), language: Language = "zh", title: str | None = None, total: int | None = None,
+        selection: str | None = None, model: File = None, aspects: File = None, dictionary: File = None,
+        stop_words: File = None, columns: Columns = None,
+    ) -> Report:  # fmt: skip
+        """One range of `dates` narrows it, and several split it. `total` and `selection` say what the file does not."""
+        from caifeng.output.wording import Wording
+        from caifeng.reviews.periods import date_range
+        from caifeng.reviews.report.building import Reporter
+        from caifeng.workspace.review_reports import column_values, split, within
+
+        t, ranges, analyser = (
+            Wording(language),
+            list(map(date_range, dates)),
+            Analyser(domain, model=model, aspects=aspects),
+        )
+        reporter = Reporter(analyser, _vocabulary(dictionary, stop_words), language)
+        entries = within(self._folder, list(entries_in(self._folder, file, subject, columns)), ranges)
+        if not entries:
+            raise CaifengError(f"{file} holds no reviews.")
+        if total is not None and total < len(entries):
+            raise UsageError(f"--total is {total:,}, but there are {len(entries):,} reviews here already.")
+        reviews, values = [entry.record for entry in entries], column_values(entries, by)
+        del entries
+        self._folder.progress(f"Reading {len(reviews):,} reviews")
+        judged = analyser.judge(reviews)
+        named = {review.subject for review in reviews}
+        title = (
+            title
+            or (len(named) == 1 and named.pop())
+            or subject
+            or (Path(file).stem if file else t("reviews.workspace"))
+        )
+        return reporter.report(title, judged, split(t, judged, by, values, ranges), total=total, selection=selection)
+
+    def save(self, result: Report | WordTables, output: str | Path) -> None:
+        """A report as a page (.html) or its numbers (.xlsx), or the tables of words (.xlsx)."""
+        from caifeng.output.spreadsheets import write_workbook
+        from caifeng.workspace.review_reports import save
+
+        self.check_output(output, None, *([] if isinstance(result, WordTables) else [".html"]), ".xlsx")
+        if isinstance(result, WordTables):
+            write_workbook(asdict(result), output)
+        else:
+            save(result, Path(output))
+
+    @staticmethod
+    def check_output(output: str | Path, file: File, *suffixes: str) -> None:
+        """Refuses a wrong name before the work, and never lets a result take the place of its input."""
+        path = Path(output)
+        if suffixes and path.suffix.lower() not in suffixes:
+            raise UsageError(f"{output}: the name must end in {' or '.join(suffixes)}.")
+        if file and path.exists() and Path(file).exists() and path.samefile(file):
+            raise UsageError(f"{output} is the file being read. Give the result another name.")
+
+    def _batches(self, rows: Iterable[T], size: int) -> Iterator[list[T]]:
+        rest, done = iter(rows), 0
+        while batch := list(islice(rest, size)):
+            yield batch
+            done += len(batch)
+            self._folder.progress(f"{done:,} reviews read")
+
+
+def _unused(name: str, taken: Iterable[str]) -> str:
+    return _unused(f"{name}_new", taken) if name in taken else name
+
+
+def _vocabulary(dictionary: File, stop_words: File) -> Vocabulary:
+    from caifeng.reviews.words import Vocabulary, read_list
+
+    return Vocabulary(*(read_list(Path(file)) if file else () for file in (dictionary, stop_words)))

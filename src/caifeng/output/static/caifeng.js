@@ -40,3 +40,11 @@ for (const button of document.querySelectorAll("figure button.save")) {
   button.hidden = false;
   button.addEventListener("click", () => save(button.closest("figure")));
 }
+
+// Not every browser opens a folded section when a link leads into it.
+addEventListener("hashchange", () => {
+  const target = document.querySelector("details :target");
+  if (!target) return;
+  target.closest("details").open = true;
+  target.scrollIntoView();
+});

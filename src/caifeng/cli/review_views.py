@@ -1,0 +1,111 @@
+"""Reports and tables of words in the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from caifeng.output.wording import Wording
+    from caifeng.reviews.report.data import Quote, Report, Summary
+    from caifeng.reviews.shares import Tally
+    from caifeng.workspace.reviews import WordTables
+
+_BAR = 20
+_CLOUD_WORDS = 15
+
+
+def brief(text: str, most: int = 40) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def print_report(report: Report) -> None:
+    from rich.text import Text
+
+    from caifeng.output.terminal import cell, print_lines
+    from caifeng.output.wording import Wording
+
+    t, overall = Wording(report.language), report.overall
+    heading = Text.assemble(cell(t("reviews.title", name=report.title)), style="bold")
+    print_lines(heading, overall.verdict, "", t("page.space").join(report.basis))
+
+    def table(title: str, keys: str, rows: Sequence[Sequence[object]]) -> None:
+        _table(title, [key.strip("-") and t(f"reviews.{key}") for key in keys.split()], rows)
+
+    rated = sum(overall.stars)
+    stars = [
+        (t("reviews.n_stars", n=n), count, *_bar(count / rated)) for n, count in enumerate(overall.stars, 1) if rated
+    ]
+    table(t("reviews.ratings"), "stars reviews proportion -", stars[::-1])
+    periods = [
+        (one.name, one.stance.total, *_bar(one.stance.share), _per_cent(one.tone.share)) for one in report.timeline
+    ]
+    table(t("reviews.timeline"), "period reviews share - tone_share", periods if len(periods) > 1 else [])
+    aspects = [(one.name, _per_cent(one.mentioned), *_sides(one.tally)) for one in overall.aspects]
+    table(t("reviews.aspects"), "aspect mentioned praised faulted praise_share interval", aspects)
+    table(t("reviews.quotes"), "aspect side quote id", _quotes(t, overall))
+    clouds = [
+        (t(f"reviews.{side}"), " ".join(word.word for word in words[:_CLOUD_WORDS]))
+        for side, words in (("positive", overall.praise_words), ("negative", overall.complaint_words))
+        if words
+    ]
+    table(t("reviews.words"), "side word", clouds)
+    groups = [(brief(one.name), one.stance.total, *_sides(one.stance), one.mean_stars) for one in report.groups]
+    table(t("reviews.groups", by=report.by), "group reviews positive negative share interval mean_stars", groups)
+
+
+def print_words(tables: WordTables) -> None:
+    _table(
+        "Frequencies",
+        ["word", "count", "reviews", "share", "positive"],
+        [
+            (row.word, row.count, row.reviews, _per_cent(row.share), _per_cent(row.positive))
+            for row in tables.frequencies
+        ],
+    )
+    _table(
+        "Words that go together",
+        ["first", "second", "reviews", "strength"],
+        [(row.first, row.second, row.reviews, row.strength) for row in tables.pairs],
+    )
+    _table(
+        "Themes",
+        ["words", "reviews", "positive", "example"],
+        [(" ".join(row.words), row.reviews, _per_cent(row.positive), brief(row.example)) for row in tables.themes],
+    )
+
+
+def _table(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    from caifeng.output.terminal import print_lines, print_table
+
+    if rows:
+        print_lines("")
+        print_table(headers, rows, title=title)
+
+
+def _quotes(t: Wording, overall: Summary) -> list[tuple[object, ...]]:
+    def row(name: str, side: str, quote: Quote) -> tuple[object, ...]:
+        return name, t(f"reviews.{side}"), quote.text, quote.source.id or quote.source.url
+
+    parts = [(t("reviews.overview"), overall.praise, overall.complaints)]
+    parts += [(aspect.name, aspect.praise, aspect.complaints) for aspect in overall.aspects[:6]]
+    return [
+        row(name, side, quotes[0])
+        for name, praise, complaints in parts
+        for side, quotes in (("praised", praise), ("faulted", complaints))
+        if quotes
+    ]
+
+
+def _sides(tally: Tally) -> tuple[int, int, str, str]:
+    interval = "–".join(map(_per_cent, tally.interval)) if tally.total else ""
+    return tally.positive, tally.negative, _per_cent(tally.share), interval
+
+
+def _bar(share: float | None) -> tuple[str, str]:
+    return _per_cent(share), "█" * round((share or 0) * _BAR)
+
+
+def _per_cent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"

@@ -1,0 +1,144 @@
+"""From judged reviews to a report."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from caifeng.output.wording import Language, Wording
+from caifeng.reviews import periods
+from caifeng.reviews.analyser import Analyser, Judged
+from caifeng.reviews.aspects import OTHER, OVERALL, Opinion
+from caifeng.reviews.report import sentences
+from caifeng.reviews.report.data import Aspect, Period, Report, Sample, Summary, Word
+from caifeng.reviews.report.groups import Groups
+from caifeng.reviews.report.quotes import Quoter
+from caifeng.reviews.shares import tally
+from caifeng.reviews.words import Terms, Vocabulary, telling_words
+
+_MOST_ASPECTS = 12
+_CLOUD_WORDS = 60
+
+
+class Reporter:
+    def __init__(self, analyser: Analyser, vocabulary: Vocabulary, language: Language) -> None:
+        self._analyser, self._vocabulary, self._t = analyser, vocabulary, Wording(language)
+
+    def report(
+        self,
+        title: str,
+        reviews: Sequence[Judged],
+        groups: Groups | None = None,
+        *,
+        total: int | None = None,
+        selection: str | None = None,
+    ) -> Report:
+        """`total` and `selection` stand in for what the reviews do not tell."""
+        counted = [one for one in reviews if not one.noise]
+        terms = dict(
+            zip((one.place for one in counted), self._vocabulary.terms([one.text for one in counted]), strict=True)
+        )
+        sample, overall = _sample(reviews, total, selection), self._summary(title, reviews, terms, quotes=3)
+        parts = [
+            self._summary(name, members, terms, quotes=1)
+            for name, members in (groups.members.items() if groups else ())
+        ]
+        if groups and not groups.ordered:
+            parts.sort(key=lambda part: -part.stance.interval[0])
+        goods = all((self._analyser.domain or one.review.domain) == "shop" for one in reviews)
+        basis = sentences.basis(self._t, sample, overall, goods=goods)
+        return Report(
+            title,
+            self._t.language,
+            tuple(basis),
+            sample,
+            overall,
+            _timeline(reviews),
+            groups.by if groups else None,
+            tuple(parts),
+        )
+
+    def _summary(self, name: str, reviews: Sequence[Judged], terms: Mapping[int, Terms], *, quotes: int) -> Summary:
+        counted = [one for one in reviews if not one.noise]
+        stars = Counter(one.review.stars for one in counted if one.review.stars)
+        stance, quoter = tally(one.stance for one in counted), Quoter(self._analyser)
+        aspects = self._aspects(counted, quoter, min(quotes, 2))
+        mean = sum(stars.elements()) / stars.total() if stars else None
+        liked, disliked = (
+            [terms[one.place] for one in counted if one.stance == side] for side in ("positive", "negative")
+        )
+        return Summary(
+            name=name,
+            verdict=sentences.verdict(self._t, stance, aspects),
+            stance=stance,
+            tone=tally(one.label for one in counted),
+            stars=tuple(stars[n] for n in range(1, 6)),
+            mean_stars=mean,
+            aspects=aspects,
+            praise=quoter.overall(counted, "positive", quotes),
+            complaints=quoter.overall(counted, "negative", quotes),
+            praise_words=tuple(Word(*word) for word in telling_words(liked, disliked, _CLOUD_WORDS)),
+            complaint_words=tuple(Word(*word) for word in telling_words(disliked, liked, _CLOUD_WORDS)),
+        )
+
+    def _aspects(self, reviews: Sequence[Judged], quoter: Quoter, quotes: int) -> tuple[Aspect, ...]:
+        said: dict[str, list[tuple[Judged, Opinion]]] = defaultdict(list)
+        for one in reviews:
+            for opinion in one.opinions:
+                if opinion.category not in (OVERALL, OTHER):
+                    said[opinion.category].append((one, opinion))
+        tallies = {category: tally(_sides(pairs)) for category, pairs in said.items()}
+        least = 1 if len(reviews) < 30 else max(3, len(reviews) / 200)
+        return tuple(
+            Aspect(
+                category,
+                self._analyser.english(category) if self._t.language == "en" else category,
+                tallies[category],
+                tallies[category].total / len(reviews),
+                quoter.on_aspect(said[category], "positive", quotes),
+                quoter.on_aspect(said[category], "negative", quotes),
+            )
+            for category in sorted(tallies, key=lambda category: -tallies[category].total)[:_MOST_ASPECTS]
+            if tallies[category].total >= least
+        )
+
+
+def _sides(said: Sequence[tuple[Judged, Opinion]]) -> list[str]:
+    """One for each review, so that nobody counts more by saying it again."""
+    sides: dict[int, set[str]] = defaultdict(set)
+    for one, opinion in said:
+        sides[one.place].add(opinion.polarity)
+    taken = (polarities - {"neutral"} for polarities in sides.values())
+    return [polarities.pop() if len(polarities) == 1 else "neutral" for polarities in taken]
+
+
+def _timeline(reviews: Sequence[Judged]) -> tuple[Period, ...]:
+    dated = [(periods.day_of(one.review.published), one) for one in reviews if one.review.published and not one.noise]
+    if not dated:
+        return ()
+    unit, names = periods.axis(day for day, _ in dated)
+    members: dict[str, list[Judged]] = {name: [] for name in names}
+    for day, one in dated:
+        members[unit(day)].append(one)
+    return tuple(
+        Period(name, tally(one.stance for one in some), tally(one.label for one in some))
+        for name, some in members.items()
+    )
+
+
+def _sample(reviews: Sequence[Judged], total: int | None, selection: str | None) -> Sample:
+    totals: dict[tuple[str | None, str | None], int] = defaultdict(int)
+    for review in (one.review for one in reviews):
+        subject = review.site, review.subject_id or review.subject
+        totals[subject] = max(totals[subject], review.total or 0)
+    times = [one.review.published for one in reviews if one.review.published and not one.noise]
+    counted = sum(not one.noise for one in reviews)
+    return Sample(
+        read=len(reviews),
+        counted=counted,
+        noise=dict(Counter(one.noise for one in reviews if one.noise).most_common()),
+        total=total or (sum(totals.values()) if all(totals.values()) else None),
+        selections=dict(Counter(selection or one.review.selection or "unknown" for one in reviews).most_common()),
+        first=min(times, default=None),
+        last=max(times, default=None),
+        undated=counted - len(times),
+        subjects=len({subject for _, subject in totals}),
+    )

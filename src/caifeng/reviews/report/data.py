@@ -1,0 +1,113 @@
+"""What a report holds. Every share leaves out the noise."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from caifeng.output.wording import Language
+from caifeng.reviews.shares import Tally
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A review that is quoted."""
+
+    place: int
+    """Among the reviews that the report was given, from 1."""
+    id: str | None
+    url: str | None
+    text: str
+    stars: int | None
+    published: datetime | None
+    likes: int | None
+    subject: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    text: str
+    """Exactly `source.text[start:end]`."""
+    start: int
+    end: int
+    mark: tuple[int, int]
+    """Where in `text` the opinion lies."""
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class Aspect:
+    category: str
+    name: str
+    """In the report's language."""
+    tally: Tally
+    """Each review that judges it counts once, and as neutral if it both praises and faults it."""
+    mentioned: float
+    """The share of the reviews that judge it."""
+    praise: tuple[Quote, ...]
+    complaints: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    word: str
+    reviews: int
+    weight: float
+    """How far it sets its side apart from the other."""
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    name: str
+    stance: Tally
+    tone: Tally
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """Of all the reviews, or of one group."""
+
+    name: str
+    verdict: str
+    stance: Tally
+    """By the stars where a review has them, else by its text."""
+    tone: Tally
+    """By the text alone."""
+    stars: tuple[int, ...]
+    """How many gave one to five."""
+    mean_stars: float | None
+    aspects: tuple[Aspect, ...]
+    """Those most judged come first."""
+    praise: tuple[Quote, ...]
+    complaints: tuple[Quote, ...]
+    praise_words: tuple[Word, ...]
+    complaint_words: tuple[Word, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """The reviews that a report rests on."""
+
+    read: int
+    counted: int
+    noise: Mapping[str, int]
+    total: int | None
+    """How many the site says that it has."""
+    selections: Mapping[str, int]
+    """How many were chosen in each way; `unknown` where nothing tells."""
+    first: datetime | None
+    last: datetime | None
+    undated: int
+    subjects: int
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    title: str
+    language: Language
+    basis: tuple[str, ...]
+    """Sentences on how many reviews it rests on, and how they were chosen. Show them wherever the shares are shown."""
+    sample: Sample
+    overall: Summary
+    timeline: tuple[Period, ...]
+    by: str | None
+    groups: tuple[Summary, ...]

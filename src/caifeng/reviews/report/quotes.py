@@ -1,0 +1,97 @@
+"""Chooses the passages that speak best for a side. They are cut out of a review, never reworded."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+
+from caifeng.reviews.analyser import Analyser, Judged
+from caifeng.reviews.aspects import Opinion
+from caifeng.reviews.report.data import Quote, Source
+
+_CLAUSE = re.compile(r"[^，,。！!？?；;…~～\n]+[，,。！!？?；;…~～\n]*|[，,。！!？?；;…~～\n]+")
+_SENTENCE_ENDS = tuple("。！!？?\n")
+_SHORTLIST = 25
+_ENOUGH, _TOO_MUCH, _WHOLE = 24, 70, 110  # characters
+
+
+class Quoter:
+    """Quotes no review twice."""
+
+    def __init__(self, analyser: Analyser) -> None:
+        self._analyser = analyser
+        self._used: set[int] = set()
+
+    def on_aspect(self, said: Iterable[tuple[Judged, Opinion]], side: str, count: int) -> tuple[Quote, ...]:
+        def merit(pair: tuple[Judged, Opinion]) -> float:
+            return _standing(pair[0], side) + 2 * (pair[1].aspect is not None)
+
+        fresh = (pair for pair in said if pair[1].polarity == side and pair[0].place not in self._used)
+        shortlist = nlargest(_SHORTLIST, fresh, key=merit)
+        return self._best([(pair[0], _around(*pair), merit(pair)) for pair in shortlist], side, count)
+
+    def overall(self, reviews: Iterable[Judged], side: str, count: int) -> tuple[Quote, ...]:
+        def merit(one: Judged) -> float:
+            return _standing(one, side) + min(len(one.opinions), 3) / 3 - (len(one.text) > _WHOLE)
+
+        fresh = (one for one in reviews if one.stance == one.label == side and one.place not in self._used)
+        return self._best(
+            [(one, _opening(one), merit(one)) for one in nlargest(_SHORTLIST, fresh, key=merit)], side, count
+        )
+
+    def _best(self, offers: Sequence[tuple[Judged, Quote, float]], side: str, count: int) -> tuple[Quote, ...]:
+        """A passage must take its side even when it is read alone."""
+        chances = self._analyser.positives([one.review for one, _, _ in offers], [quote.text for _, quote, _ in offers])
+        ranked = []
+        for (_, quote, merit), chance in zip(offers, chances, strict=True):
+            sure = chance if side == "positive" else 1 - chance
+            if sure > 0.6:
+                ranked.append((merit + 4 * sure + min(len(quote.text), _ENOUGH) / 12, quote))
+        chosen: list[Quote] = []
+        for _, quote in sorted(ranked, key=lambda pair: -pair[0]):
+            if (
+                len(chosen) < count
+                and quote.source.place not in self._used
+                and all(quote.text != q.text for q in chosen)
+            ):
+                self._used.add(quote.source.place)
+                chosen.append(quote)
+        return tuple(chosen)
+
+
+def _standing(one: Judged, side: str) -> float:
+    return 2 * (one.stance == side) + math.log1p(max(one.review.likes or 0, 0)) / 4
+
+
+def _around(one: Judged, opinion: Opinion) -> Quote:
+    """The clauses that hold the opinion, with enough of their sentence to be understood."""
+    edges = (*opinion.opinion_span, *(opinion.aspect_span or ()))
+    low, high = min(edges), max(edges)
+    clauses = [clause.span() for clause in _CLAUSE.finditer(one.text)]
+    start, end = max(a for a, _ in clauses if a <= low), min(b for _, b in clauses if b >= high)
+    if end - start > _TOO_MUCH:  # a writer who parts clauses with spaces, or not at all
+        start, end = max(start, one.text.rfind(" ", 0, low) + 1, low - _ENOUGH), min(end, high + _ENOUGH)
+        end = space if (space := one.text.find(" ", high, end)) > 0 else end
+    for a, b in clauses:
+        if a == end and end - start < _ENOUGH and b - start <= _TOO_MUCH and not one.text[:a].endswith(_SENTENCE_ENDS):
+            end = b
+    for a, b in reversed(clauses):
+        if b == start and end - start < _ENOUGH and end - a <= _TOO_MUCH and not one.text[:b].endswith(_SENTENCE_ENDS):
+            start = a
+    return _cut(one, start, end, (low, high))
+
+
+def _opening(one: Judged) -> Quote:
+    ends = [clause.end() for clause in _CLAUSE.finditer(one.text) if _TOO_MUCH < clause.end() <= _WHOLE]
+    return _cut(one, 0, max(ends, default=min(_WHOLE, len(one.text))), (0, 0))
+
+
+def _cut(one: Judged, start: int, end: int, mark: tuple[int, int]) -> Quote:
+    passage = one.text[start:end]
+    start += len(passage) - len(passage.lstrip())
+    text = passage.strip().rstrip("，,；;")
+    review = one.review
+    source = Source(
+        one.place, review.id, review.url, one.text, review.stars, review.published, review.likes, review.subject
+    )
+    return Quote(text, start, start + len(text), (max(mark[0] - start, 0), max(mark[1] - start, 0)), source)

@@ -1,0 +1,67 @@
+"""The verdict and the account of the sample, in words that claim no more than the numbers bear."""
+
+from collections.abc import Iterator, Sequence
+
+from caifeng.output.wording import Wording
+from caifeng.reviews.periods import day_of
+from caifeng.reviews.report.data import Aspect, Sample, Summary
+from caifeng.reviews.shares import Tally, wilson
+
+_FEW = 10
+_SELECTIONS = ("popular", "newest", "positive", "neutral", "negative", "stars", "random", "all", "unknown")
+
+
+def verdict(t: Wording, stance: Tally, aspects: Sequence[Aspect]) -> str:
+    if not stance.total:
+        return t("reviews.verdict_none")
+    shares = {"positive": stance.positive / stance.total, "negative": stance.negative / stance.total}
+    parts = [t(f"reviews.verdict_{_mood(stance)}", n=stance.total, **shares)]
+    for side, other in (("positive", "negative"), ("negative", "positive")):
+        leaning = [
+            (getattr(aspect.tally, side) - getattr(aspect.tally, other), aspect.name)
+            for aspect in aspects
+            if wilson(getattr(aspect.tally, side), aspect.tally.total)[0] > 0.45
+        ]
+        if names := [name for _, name in sorted(leaning, key=lambda pair: -pair[0])[:3]]:
+            parts.append(t(f"reviews.verdict_{side}_aspects", names=t("page.comma").join(names)))
+    return t("reviews.clause").join(parts) + t("reviews.stop")
+
+
+def _mood(stance: Tally) -> str:
+    liked, disliked = stance.interval[0], wilson(stance.negative, stance.total)[0]
+    if stance.total < _FEW:
+        return "few"
+    if liked >= 0.85:
+        return "loved"
+    if liked >= 0.5 and stance.negative < stance.total / 3:
+        return "liked"
+    if disliked >= 0.5 and stance.positive < stance.total / 3:
+        return "disliked"
+    return "divided" if min(stance.positive, stance.negative) >= stance.total / 3 else "mixed"
+
+
+def basis(t: Wording, sample: Sample, overall: Summary, *, goods: bool) -> Iterator[str]:
+    known = sample.total is not None and sample.total >= sample.read
+    yield t("reviews.basis_of" if known else "reviews.basis_alone", n=sample.read, total=sample.total)
+    if list(sample.selections) == ["unknown"]:
+        if sample.total != sample.read:
+            yield t("reviews.chosen_unknown")
+    else:
+        ways = (
+            t("reviews.so_many", name=t(f"reviews.selection_{way}") if way in _SELECTIONS else way, n=n)
+            for way, n in sample.selections.items()
+        )
+        fair = set(sample.selections) <= {"all", "random"} or sample.total == sample.read
+        yield t("reviews.chosen" if fair else "reviews.chosen_partly", ways=t("page.comma").join(ways))
+    rated, low = sum(overall.stars), sum(overall.stars[:2])
+    if goods and "unknown" in sample.selections and wilson(low, rated)[0] > 0.25:
+        yield t("reviews.many_complaints", share=low / rated)
+    if sample.noise:
+        kinds = (t("reviews.so_many", name=t(f"reviews.noise_{kind}"), n=n) for kind, n in sample.noise.items())
+        yield t("reviews.noise", kinds=t("page.comma").join(kinds), n=sample.counted)
+    if sample.first and sample.last:
+        yield t("reviews.dated", first=day_of(sample.first), last=day_of(sample.last))
+    if sample.subjects > 1:
+        yield t("reviews.several_subjects", n=sample.subjects)
+    unrated = sample.counted - rated
+    yield t("reviews.by_text" if not rated else "reviews.by_both" if unrated else "reviews.by_stars", n=unrated)

@@ -1,0 +1,154 @@
+"""A report's charts, and the page that holds them. `templates/reviews.html` has a macro for each section."""
+
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from caifeng.output.charts import Series, bar_chart, line_chart
+from caifeng.output.clouds import word_cloud
+from caifeng.output.html import render
+from caifeng.output.wording import Wording
+from caifeng.reviews.report.data import Aspect, Report, Source, Summary, Word
+from caifeng.reviews.shares import Tally
+
+SIDES = ("positive", "neutral", "negative")
+_CLOUD_AT_LEAST = 5
+
+
+class Figure(NamedTuple):
+    """The arguments of the macro `parts.figure`."""
+
+    title: str
+    drawing: Markup
+    note: str = ""
+
+
+class Figures:
+    """Each method gives its figures, or none where the report lacks their numbers.
+
+    `link(kind, value)` gives the address behind a bar or a word; the kinds are `stars`, `aspect` and `word`.
+    """
+
+    def __init__(self, report: Report, link: Callable[[str, str], str | None] = lambda *_: None) -> None:
+        self._report, self._overall, self._link, self._t = report, report.overall, link, Wording(report.language)
+
+    def overview(self) -> list[Figure]:
+        t, stars, tone = self._t, self._overall.stars[::-1], self._overall.tone
+        figures = []
+        if any(stars):
+            labels = [t("reviews.n_stars", n=n) for n in range(5, 0, -1)]
+            series = [Series(t("reviews.reviews"), stars, "star")]
+            links = [self._link("stars", str(n)) for n in range(5, 0, -1)]
+            figures.append(self._bars("ratings", labels, series, notes=_shares(stars), links=links))
+        if tone.total:
+            labels = [t(f"reviews.tone_{side}") for side in SIDES]
+            counts = [getattr(tone, side) for side in SIDES]
+            series = [Series(t("reviews.reviews"), counts, SIDES)]
+            figures.append(self._bars("tone", labels, series, "tone_note", notes=_shares(counts)))
+        return figures
+
+    def timeline(self) -> list[Figure]:
+        t, periods, undated = self._t, self._report.timeline, self._report.sample.undated
+        if len(periods) < 2:
+            return []
+        names, stances = [period.name for period in periods], [period.stance for period in periods]
+        series = [_share_series(t("reviews.share"), stances)]
+        if any(self._overall.stars):
+            series.append(Series(t("reviews.tone_share"), [period.tone.share for period in periods], "colour3"))
+        sizes = [t("reviews.n_reviews", n=stance.total) for stance in stances]
+        note = t("reviews.timeline_note") + (t("page.space") + t("reviews.undated", n=undated) if undated else "")
+        shares, volume = t("reviews.timeline"), t("reviews.volume")
+        totals = [Series(t("reviews.reviews"), [stance.total for stance in stances])]
+        return [
+            Figure(shares, line_chart(names, series, title=shares, percent=True, notes=sizes), note),
+            Figure(volume, line_chart(names, totals, title=volume, height=190 + 26 * (len(series) - 1))),
+        ]
+
+    def aspects(self) -> list[Figure]:
+        t, aspects = self._t, self._overall.aspects
+        if not aspects:
+            return []
+        names, tallies = [aspect.name for aspect in aspects], [aspect.tally for aspect in aspects]
+        links = [self._link("aspect", aspect.category) for aspect in aspects]
+        counts = [
+            Series(t(f"reviews.{key}"), [getattr(tally, side) for tally in tallies], side)
+            for key, side in zip(("praised", "mixed", "faulted"), SIDES, strict=True)
+        ]
+        shares, notes = [_share_series(t("reviews.praise_share"), tallies)], [f"{one.share:.0%}" for one in tallies]
+        return [
+            self._bars("aspect_counts", names, counts, "aspect_counts_note", links=links),
+            self._bars("aspect_shares", names, shares, "whisker_note", percent=True, notes=notes, links=links),
+        ]
+
+    def clouds(self) -> list[Figure]:
+        overall = self._overall
+        sides = (
+            ("praise_words", overall.praise_words, "positive"),
+            ("complaint_words", overall.complaint_words, "negative"),
+        )
+        return [self._cloud(key, words, side) for key, words, side in sides if len(words) >= _CLOUD_AT_LEAST]
+
+    def groups(self) -> list[Figure]:
+        groups = [group for group in self._report.groups if group.stance.total]
+        stances = [group.stance for group in groups]
+        series = [
+            Series(self._t(f"reviews.{side}"), [getattr(stance, side) / stance.total for stance in stances], side)
+            for side in SIDES
+        ]
+        series[0] = series[0]._replace(intervals=[stance.interval for stance in stances])
+        notes = [f"{stance.share:.0%} · {self._t('reviews.n_reviews', n=stance.total)}" for stance in stances]
+        names = [group.name for group in groups]
+        return [self._bars("group_stances", names, series, "whisker_note", percent=True, notes=notes)] if groups else []
+
+    def _bars(
+        self,
+        key: str,
+        labels: Sequence[str],
+        series: Sequence[Series],
+        note: str | None = None,
+        *,
+        percent: bool = False,
+        notes: Sequence[str] = (),
+        links: Sequence[str | None] = (),
+    ) -> Figure:
+        title = self._t(f"reviews.{key}")
+        chart = bar_chart(labels, series, title=title, percent=percent, notes=notes, links=links)
+        return Figure(title, chart, self._t(f"reviews.{note}") if note else "")
+
+    def _cloud(self, key: str, words: Sequence[Word], side: str) -> Figure:
+        t, title = self._t, self._t(f"reviews.{key}")
+        tips = {word.word: f"{word.word}: {t('reviews.n_reviews', n=word.reviews)}" for word in words}
+        weights = {word.word: word.weight for word in words}
+        cloud = word_cloud(
+            weights, title=title, tone=side, link=lambda word: self._link("word", word), tip=tips.__getitem__
+        )
+        return Figure(title, cloud, t("reviews.cloud_note", n=getattr(self._overall.stance, side)))
+
+
+def page(report: Report, workbook: bytes | None = None) -> str:
+    """One file that works offline. It offers `workbook` as a download."""
+    return render(
+        "report.html",
+        language=report.language,
+        report=report,
+        figures=Figures(report),
+        sources=quoted(report),
+        workbook=workbook and b64encode(workbook).decode(),
+    )
+
+
+def quoted(report: Report) -> list[Source]:
+    """The reviews that the page quotes, in their order."""
+    parts: list[Summary | Aspect] = [report.overall, *report.overall.aspects, *report.groups]
+    quotes = [quote for part in parts for quote in (*part.praise, *part.complaints)]
+    return sorted({quote.source for quote in quotes}, key=lambda source: source.place)
+
+
+def _share_series(name: str, tallies: Sequence[Tally]) -> Series:
+    return Series(name, [tally.share for tally in tallies], "positive", [tally.interval for tally in tallies])
+
+
+def _shares(counts: Sequence[int]) -> list[str]:
+    return [f"{count:,} ({count / sum(counts):.0%})" for count in counts]

@@ -1,0 +1,69 @@
+"""The report on reviews: which of them it takes, how it splits them, and the files that it is saved as."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.output.spreadsheets import replacing, write_workbook
+from caifeng.output.wording import Wording
+from caifeng.records import Review
+from caifeng.reviews.analyser import Judged
+from caifeng.reviews.periods import UNITS, DateRange
+from caifeng.reviews.report import groups, tables
+from caifeng.reviews.report.data import Report
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.inputs import Entry
+
+_FIELDS = {field.name for field in fields(Review)} - {"extra", "text", "follow_up"}
+
+
+def within(folder: Folder, entries: list[Entry[Review]], ranges: Sequence[DateRange]) -> list[Entry[Review]]:
+    if not ranges:
+        return entries
+    if undated := sum(entry.record.published is None for entry in entries):
+        folder.notify(f"{undated:,} of {len(entries):,} reviews have no date, so they are left out.")
+    kept = [entry for entry in entries if any(dates.holds(entry.record.published) for dates in ranges)]
+    if not kept:
+        raise CaifengError(f"No review dates from {' or '.join(dates.name for dates in ranges)}.")
+    return kept
+
+
+def column_values(entries: Sequence[Entry[Review]], by: str | None) -> list[object] | None:
+    """Those of the user's column, else of the field of that name. None for a unit of time, and for `subject`."""
+    if any(by in entry.cells for entry in entries) and by and by != "subject":
+        return [entry.cells.get(by) for entry in entries]
+    if by in (None, "subject", *UNITS):
+        return None
+    if by in _FIELDS:
+        return [getattr(entry.record, by) for entry in entries]
+    choices = dict.fromkeys([*entries[0].cells, "subject", "stars", *UNITS])
+    raise UsageError(f"There is no column {by!r} to split by. Choose from: {', '.join(choices)}.")
+
+
+def split(
+    t: Wording, reviews: Sequence[Judged], by: str | None, values: list[object] | None, ranges: Sequence[DateRange]
+) -> groups.Groups | None:
+    """Unless told otherwise, several films or products are shown apart, since one verdict would fit none of them."""
+    if by and values:
+        return groups.by_values(t, reviews, by, values)
+    if by and by in UNITS:
+        return groups.by_unit(t, reviews, by)
+    if not by and len(ranges) > 1:
+        return groups.by_ranges(t, reviews, ranges)
+    subjects = groups.by_subject(t, reviews)
+    return subjects if by or len(subjects.members) > 1 else None
+
+
+def save(report: Report, file: Path) -> None:
+    from caifeng.reviews.report.views import page
+
+    if file.suffix.lower() == ".xlsx":
+        write_workbook(tables.sheets(report), file)
+        return
+    with TemporaryDirectory() as scratch:
+        write_workbook(tables.sheets(report), workbook := Path(scratch, "numbers.xlsx"))
+        html = page(report, workbook.read_bytes())
+    with replacing(file) as stream:
+        stream.write(html.encode(errors="replace"))
