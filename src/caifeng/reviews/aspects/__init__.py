@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from caifeng.reviews.aspects.pairing import Finding, findings
-from caifeng.reviews.aspects.tokens import Scanner
+from caifeng.reviews.aspects.tokens import Scanner, folded
 from caifeng.reviews.aspects.vocabulary import OTHER, OVERALL, Lexicon, lexicon
+from caifeng.reviews.aspects.referee import settled
 
 __all__ = ["OTHER", "OVERALL", "Lexicon", "Opinion", "Polarity", "discover", "lexicon", "opinions"]
 
@@ -31,13 +32,14 @@ class Opinion:
 
 def opinions(texts: Sequence[str], lexicon: Lexicon) -> list[list[Opinion]]:
     """The opinions of each text, in their order."""
-    scanner = Scanner(lexicon)
-    return [[_opinion(text, finding) for finding in findings(scanner.clauses(text))] for text in texts]
+    scanner, plain = Scanner(lexicon), list(folded(texts))
+    found = settled(plain, [findings(scanner.clauses(text)) for text in plain], lexicon.domain)
+    return [[_opinion(text, one) for one in some] for text, some in zip(texts, found, strict=True)]
 
 
 def discover(texts: Sequence[str], lexicon: Lexicon) -> Lexicon:
     """The lexicon, fitted to these reviews."""
-    kinds = Counter(filter(None, map(Scanner(lexicon).kind, texts[:1000])))
+    kinds = Counter(filter(None, map(Scanner(lexicon).kind, folded(texts[:1000]))))
     return replace(lexicon, kind=next((kind for kind, n in kinds.items() if n > 0.6 * kinds.total()), None))
 
 

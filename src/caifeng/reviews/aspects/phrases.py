@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from caifeng.reviews.aspects.tokens import Token
 from caifeng.reviews.aspects.vocabulary import OTHER, OVERALL
 
-ASPECTS = frozenset({"aspect", "fault", "attribute"})
-_CORES = frozenset({"opinion", "measure", "verb"})
-_DEGREES = frozenset({"degrees", "excess"})
-_NEGATIONS = frozenset({"negations", "absence"})
-_MODIFIERS = _DEGREES | _NEGATIONS | {"fillers"}
+ASPECTS = frozenset({"aspect", "attribute"})
+DEGREES = frozenset({"degrees", "excess"})
+NEGATIONS = frozenset({"negations", "absence"})
+MODIFIERS = DEGREES | NEGATIONS | {"fillers", "both"}
+_CORES = frozenset({"opinion", "measure", "verb", "modal"})
+_CLOSING = frozenset({"", "particles", "endings", "reversals", "and"})
+_AFTER_A_PREDICATE = _CLOSING | _CORES | MODIFIERS | ASPECTS
+_BEFORE_A_PREDICATE = _AFTER_A_PREDICATE | {"noun", "joiners", "contrasts", "both"}
+_ADVERBS = ("好", "多", "大", "小")
 _COMPARED = 8
-"""The most words between `没有` and its adjective, as in `没有我上次买的那个好`."""
+"""The most words that a comparison spans, as in `没有我上次买的那个好`."""
 
 
 @dataclass(slots=True)
@@ -24,19 +28,66 @@ class Mention:
     category: str | None
     """None for a bare attribute such as `效果`, and for a noun that no list holds."""
     sign: int
-    role: str
     judged: bool = False
 
 
 @dataclass(slots=True)
 class Phrase:
     first: int
+    at: int
     last: int
     core: Token
     negated: bool
     excessive: bool
     """As in `有点大`: a complaint, whichever way is usually better."""
-    graded: bool
+
+
+def role(clause: list[Token], at: int) -> str:
+    return clause[at].role if 0 <= at < len(clause) else ""
+
+
+def settle(clause: list[Token]) -> None:
+    """Decides the words that can play two parts. From the right, because each depends on what follows it."""
+    for at in reversed(range(len(clause))):
+        token = clause[at]
+        if role(clause, at + 1) == "suffixes" and len(token.word) > 1:
+            token.role, clause[at + 1].role = ("aspect", "attribute") if token.role in ASPECTS else ("noun", "noun")
+        elif token.role == "trait":
+            token.role = "aspect" if _is_subject(clause, at) else "opinion"
+        elif token.role in _CORES:
+            token.role = _part(clause, at)
+        elif token.role == "adjective" and role(clause, at - 1) in DEGREES:
+            token.role = "unlisted"
+
+
+def _is_subject(clause: list[Token], at: int) -> bool:
+    """`噪音很小` is about the noise, while `没有噪音` is itself the opinion."""
+    ahead = at + 1
+    while role(clause, ahead) in MODIFIERS:
+        ahead += 1
+    if role(clause, ahead) not in ("measure", "attribute") and role(clause, at - 1) in MODIFIERS:
+        return False
+    return role(clause, at - 1) != "absence" and role(clause, ahead) in _CORES | {"attribute"}
+
+
+def _part(clause: list[Token], at: int) -> str:
+    token, before, after = clause[at], role(clause, at - 1), role(clause, at + 1)
+    if token.role == "modal":
+        return "opinion" if after in _CLOSING and (len(token.word) > 1 or before in DEGREES) else "word"
+    if token.word in _ADVERBS and after in _CORES | {"adjective"} and _is_adverb(token, before, clause[at + 1]):
+        return "degrees"
+    if token.role == "measure" and after not in _AFTER_A_PREDICATE:
+        return token.role if before in DEGREES | NEGATIONS else "word"
+    if len(token.word) > 1 or before in DEGREES | NEGATIONS:
+        return token.role
+    return token.role if before in _BEFORE_A_PREDICATE and after in _AFTER_A_PREDICATE else "word"
+
+
+def _is_adverb(token: Token, before: str, following: Token) -> bool:
+    """`好卡` and `有点小贵`, but not `很好用心` or `屏幕大清晰`."""
+    if following.word == token.word or before == "degrees":
+        return False
+    return token.word == "好" or before not in ASPECTS
 
 
 def mentions(clause: list[Token]) -> list[Mention]:
@@ -48,12 +99,12 @@ def mentions(clause: list[Token]) -> list[Mention]:
         if found and _continues(found[-1], at, clause):
             owner = found[-1]
             owner.last, owner.end = at, token.end
-            if owner.category in (None, OTHER) or (token.role == "fault" and token.category):
-                owner.category = token.category
-            if token.role != "attribute":
-                owner.sign, owner.role = min(token.sign, owner.sign), token.role
+            if owner.category in (None, OTHER) and token.role != "attribute":
+                owner.category = token.category or owner.category
+            owner.sign = min(token.sign, owner.sign)
         else:
-            found.append(Mention(at, at, token.start, token.end, token.category, token.sign, token.role))
+            first = at - (token.role == "attribute" and role(clause, at - 1) == "noun")
+            found.append(Mention(first, at, clause[first].start, token.end, token.category, token.sign))
     return found
 
 
@@ -62,43 +113,51 @@ def _continues(owner: Mention, at: int, clause: list[Token]) -> bool:
     adjacent = at == owner.last + 1 or (at == owner.last + 2 and clause[at - 1].word == "的")
     if not adjacent or owner.category == OVERALL:
         return False
-    return token.role == "attribute" or token.category in (owner.category, OTHER) or owner.category is None
+    if token.role == "attribute" and not (token.category and role(clause, at + 1) == "both"):
+        return True
+    return token.category in (owner.category, OTHER) or owner.category is None
 
 
 def phrases(clause: list[Token]) -> list[Phrase]:
     found: list[Phrase] = []
     for at, token in enumerate(clause):
-        if token.role in _CORES or (token.role == "adjective" and at and clause[at - 1].role in _DEGREES):
-            following = clause[at + 1].role if at + 1 < len(clause) else None
-            if token.word in ("好", "多", "大", "可以") and following in (*_CORES, "adjective", "degrees"):
-                continue  # an adverb here: 好卡, 多漂亮
+        if found and found[-1].last == at - 1 and token.role == "opinion" and len(token.word) == 1:
+            if token.sign == found[-1].core.sign and len(found[-1].core.word) == 1:
+                found[-1].last = at  # two halves of one word, such as 脏乱
+                continue
+        if token.role in _CORES or token.role == "unlisted":
             found.append(_phrase(clause, at, found[-1].last + 1 if found else 0))
     return found
 
 
 def _phrase(clause: list[Token], at: int, floor: int) -> Phrase:
     first = at
-    while first > floor and (clause[first - 1].role in _MODIFIERS or clause[first - 1].word == "好"):
+    while first > floor and clause[first - 1].role in MODIFIERS:
         first -= 1
-    if clause[at].role != "verb" and not any(token.role in _NEGATIONS for token in clause[first:at]):
-        first = _comparison(clause, first, at, floor)
-    while clause[first].role == "fillers":
-        first += 1
     roles = [token.role for token in clause[first:at]]
-    negations = roles.count("negations") + roles.count("absence") + roles.count("worse")
+    negations = roles.count("negations") + roles.count("absence")
+    if not negations:
+        first, negations = _comparison(clause, first, at, floor)
+    while clause[first].role in ("fillers", "both") and clause[first].word != "有":
+        first += 1
     last = at
-    while last + 1 < len(clause) and clause[last + 1].role in ("endings", "reversals"):
+    while role(clause, last + 1) in ("endings", "reversals"):
         last += 1
         negations += clause[last].role == "reversals"
-    return Phrase(first, last, clause[at], negations % 2 == 1, "excess" in roles, not _DEGREES.isdisjoint(roles))
+    return Phrase(first, at, last, clause[at], negations % 2 == 1, "excess" in roles)
 
 
-def _comparison(clause: list[Token], first: int, at: int, floor: int) -> int:
-    """Where a phrase such as `没有想象中那么差` or `比上一代快` starts."""
+def _comparison(clause: list[Token], first: int, at: int, floor: int) -> tuple[int, bool]:
+    """Where a phrase such as `没有想象中那么差` or `不比上一代快` starts, and whether that negates it."""
+    standard = any(token.word in ("那么", "这么") for token in clause[first:at])
     for back in range(first - 1, max(floor, first - _COMPARED) - 1, -1):
-        role = clause[back].role
-        if role in ("than", "worse"):
-            return back - 1 if back > floor and clause[back - 1].role == "negations" else back
-        if role in _NEGATIONS and any(token.role == "standards" or token.word == "那么" for token in clause[back:at]):
-            return back
-    return first
+        part = clause[back].role
+        standard |= part in ("standards", "others")
+        if part == "than":
+            denied = back > floor and clause[back - 1].role in NEGATIONS
+            return back - denied, denied
+        if part == "worse" or (part in NEGATIONS and standard):
+            return back, True
+        if part == "absence" and clause[back].word in ("没", "没有") and at + 1 == len(clause) and first == at:
+            return back, not any(token.role in ASPECTS and token.sign < 0 for token in clause[back:at])
+    return first, False

@@ -1,11 +1,13 @@
 """A review as clauses of words, each word with its sense and its place in the text as given."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import rjieba
 
+from caifeng.learn.characters import EDGE, chunks
 from caifeng.reviews.aspects.vocabulary import OTHER, Lexicon, Sense
-from caifeng.text.normalise import fold
 
 _NOUN, _ADJECTIVE, _WORD = Sense("noun"), Sense("adjective"), Sense("word")
 _UNLISTED = {"n": _NOUN, "nz": _NOUN, "vn": _NOUN, "ng": _NOUN, "a": _ADJECTIVE, "i": _ADJECTIVE, "z": _ADJECTIVE}
@@ -24,16 +26,11 @@ class Token:
     category: str | None
 
 
-class _SameLength(dict[int, str]):
-    """Folds one character at a time, so that offsets hold."""
-
-    def __missing__(self, code: int) -> str:
-        folded = " " if 0xD800 <= code <= 0xDFFF else fold(chr(code))
-        self[code] = folded = folded[0] if folded else " "
-        return folded
-
-
-_FOLDED = _SameLength()
+def folded(texts: Sequence[str]) -> Iterator[str]:
+    """Folded character by character, so that offsets hold."""
+    for chunk in chunks(texts):
+        joined, bounds = chunk.codes.tobytes().decode("utf-32-le"), chunk.bounds.tolist()
+        yield from (joined[start + len(EDGE) : end] for start, end in pairwise(bounds))
 
 
 class Scanner:
@@ -46,7 +43,7 @@ class Scanner:
         self._pieces: dict[tuple[str, str], list[tuple[str, tuple[Sense, ...]]]] = {}
 
     def clauses(self, text: str) -> list[list[Token]]:
-        """An empty clause marks the end of a sentence."""
+        """Of a folded text. An empty clause marks the end of a sentence."""
         words = self._words(text)
         votes = _votes(words)
         if self._lexicon.kind:
@@ -59,7 +56,7 @@ class Scanner:
             start, end = end, end + len(word)
             role, sign, category, kind = senses[0]
             if kind or len(senses) > 1:
-                role, sign, category, _ = _suitable(senses, votes, most)
+                role, sign, category, _ = _suitable(word, senses, votes, most)
             if role in ("pause", "stop", "joiners", "contrasts") and clause:
                 clauses.append(clause)
                 clause = []
@@ -75,7 +72,7 @@ class Scanner:
 
     def _words(self, text: str) -> list[tuple[str, tuple[Sense, ...]]]:
         pieces = []
-        for tagged in rjieba.tag(text.translate(_FOLDED), False):
+        for tagged in rjieba.tag(text, False):
             pieces += self._pieces.get(tagged) or self._split(tagged)
         words = []
         at, count = 0, len(pieces)
@@ -122,9 +119,11 @@ def _votes(words: list[tuple[str, tuple[Sense, ...]]]) -> dict[str, float]:
     return votes
 
 
-def _suitable(senses: tuple[Sense, ...], votes: dict[str, float], most: float) -> Sense:
+def _suitable(word: str, senses: tuple[Sense, ...], votes: dict[str, float], most: float) -> Sense:
     """`声音大` praises a phone and faults an air conditioner. A word of another kind of thing loses its category."""
     best = max(senses, key=lambda sense: votes.get(sense.kind, 0) if sense.kind else most / 2)
     if best.kind and votes.get(best.kind, 0) < most / 2:
-        return best._replace(category=None if best.role == "opinion" else OTHER)
+        if len(word) == 1:
+            return _ADJECTIVE if best.role == "opinion" else _NOUN
+        return best._replace(category=OTHER if best.role == "aspect" else None)
     return best

@@ -24,7 +24,8 @@ _LISTS = {
     "aspects": ("aspect", 1),
     "burdens": ("aspect", -1),
     "fits": ("aspect", 0),
-    "faults": ("fault", -1),
+    "virtues": ("trait", 1),
+    "faults": ("trait", -1),
     "praise": ("opinion", 1),
     "complaint": ("opinion", -1),
     "middling": ("opinion", 0),
@@ -33,6 +34,7 @@ _SIGNED_GRAMMAR = {
     "more": ("measure", 1),
     "less": ("measure", -1),
     "attributes": ("attribute", 1),
+    "modals": ("modal", 1),
     "likes": ("verb", 1),
     "dislikes": ("verb", -1),
 }

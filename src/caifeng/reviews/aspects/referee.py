@@ -1,0 +1,149 @@
+"""Settles what the lists leave open, with the sentiment model.
+
+Film comments judge in irony, metaphor and slang that no list holds. So for the main film categories a small
+learnt model weighs the lists' findings against the tone of the words around them, and gives one verdict a category.
+"""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from caifeng.records import Domain
+from caifeng.reviews.aspects.pairing import Finding
+from caifeng.reviews.sentiment import bundled
+
+WEIGHTS = Path(__file__).with_name("referee.json")
+CATEGORIES = ("剧情", "演技", "画面", "音乐")
+VERDICTS = (None, 1, -1, 0)
+"""A mere mention, praise, complaint, and mixed or middling."""
+
+_SURE = 1.5
+_LONGEST_PREDICATE = 12
+_LONGEST_MIXED = 40
+_LOOK = 40
+_BREAK = re.compile(r"[\s,.!?;:~…。]+")
+_TURN = re.compile("但|不过|可惜|可是|只是|就是|然而|却")
+
+
+@dataclass(slots=True)
+class Case:
+    """What one review says of one category."""
+
+    review: int
+    category: str
+    findings: list[Finding]
+    cues: dict[str, float] = field(default_factory=dict)
+
+
+def settled(texts: Sequence[str], found: list[list[Finding]], domain: Domain | None) -> list[list[Finding]]:
+    """The findings that stand, each with a sign."""
+    refereed = CATEGORIES if domain == "film" else ()
+    kept = _guessed(texts, [[one for one in some if one.category not in refereed] for some in found], domain)
+    if refereed:
+        weights = _weights()
+        for case in cases(texts, found):
+            scores = np.dot(*zip(*((value, weights[cue]) for cue, value in case.cues.items() if cue in weights)))
+            kept[case.review] += _standing(case.findings, VERDICTS[scores.argmax()])
+    return [sorted(some, key=lambda one: one.start) for some in kept]
+
+
+def _guessed(texts: Sequence[str], found: list[list[Finding]], domain: Domain | None) -> list[list[Finding]]:
+    """A short predicate in unlisted words counts when the sentiment model is sure of it."""
+    asked = [
+        (n, one)
+        for n, some in enumerate(found)
+        for one in some
+        if one.sign is None and one.by != "mention" and one.end - one.start <= _LONGEST_PREDICATE
+    ]
+    logits = bundled(domain).logits([texts[n][one.start : one.end] for n, one in asked]) if asked else []
+    for (_, one), logit in zip(asked, logits, strict=True):
+        if abs(logit) >= _SURE:
+            one.sign = 1 if logit > 0 else -1
+    return [[one for one in some if one.sign is not None] for some in found]
+
+
+@cache
+def _weights() -> dict[str, list[float]]:
+    return dict(json.loads(WEIGHTS.read_text("utf-8")))
+
+
+def cases(texts: Sequence[str], found: list[list[Finding]]) -> list[Case]:
+    made = [
+        Case(n, category, own)
+        for n, some in enumerate(found)
+        for category in CATEGORIES
+        if (own := [one for one in some if one.category == category])
+    ]
+    model = bundled("film")
+    wholes = np.tanh(model.logits(texts) / 3).tolist()
+    around = [piece for case in made for one in case.findings for piece in _surroundings(texts[case.review], one)]
+    tones = iter(np.tanh(model.logits(around) / 2).reshape(-1, 3).tolist())
+    for case in made:
+        cues: dict[str, float] = defaultdict(float)
+        for one in case.findings:
+            for cue, value in _cues(texts[case.review], one, next(tones)):
+                cues[cue] = max(cues[cue], value, key=abs)
+        signs = "".join(sorted({_SYMBOLS[one.sign] for one in case.findings} - {"?"})) or "?"
+        whole = wholes[case.review]
+        case.cues = {**cues, "always": 1, case.category: 1, f"all {signs}": 1, "review": whole}
+        case.cues |= {f"review {signs}": whole, "review strength": abs(whole), "several": len(case.findings) > 1}
+        if last := [one for one in case.findings if one.sign is not None][-1:]:
+            case.cues[f"last {_SYMBOLS[last[0].sign]}"] = 1
+    return made
+
+
+_SYMBOLS = {None: "?", 1: "+", -1: "-", 0: "="}
+
+
+def _extent(one: Finding) -> tuple[int, int]:
+    return (min(one.start, one.aspect.start), max(one.end, one.aspect.end)) if one.aspect else (one.start, one.end)
+
+
+def _surroundings(text: str, one: Finding) -> tuple[str, str, str]:
+    """The clause before the finding's, its own, and the one after."""
+    start, end = _extent(one)
+    *before, head = _BREAK.split(text[max(start - _LOOK, 0) : start])
+    tail, *after = _BREAK.split(text[end : end + _LOOK])
+    return "".join(before[-1:]), head + text[start:end] + tail, "".join(after[:1])
+
+
+def _cues(text: str, one: Finding, tones: list[float]) -> Iterator[tuple[str, float]]:
+    sign = _SYMBOLS[one.sign]
+    state = "open" if one.sign is None else "judged"
+    start, end = _extent(one)
+    for name, tone in zip(("before", "own", "after"), tones, strict=True):
+        yield f"{state} {name} {'good' if tone > 0 else 'bad'}", abs(tone)
+    yield f"{one.by} {sign}", 1
+    if _TURN.search(text, end, end + 4):
+        yield f"then a turn {sign}", 1
+    if "虽" in text[max(start - 6, 0) : end]:
+        yield f"conceded {sign}", 1
+    if not (aspect := one.aspect):
+        yield f"implied {sign}", 1
+        return
+    gap = one.start - aspect.end
+    yield f"{'attributive' if gap < 0 else 'next' if gap < 2 else 'near' if gap < 5 else 'far'} {sign}", 1
+    yield f"word {text[aspect.start : aspect.end][-2:]}", 1
+    yield f"{state} follows {_BREAK.sub(',', text[aspect.start - 1 : aspect.start]) or ','}", 1
+    yield f"{state} precedes {_BREAK.sub(',', text[aspect.end : aspect.end + 1]) or ','}", 1
+
+
+def _standing(found: list[Finding], verdict: int | None) -> list[Finding]:
+    """The findings that bear the verdict out. Where none does, the plainest of them stands for it."""
+    if verdict is None:
+        return []
+    if agreeing := [one for one in found if one.sign == verdict]:
+        return agreeing
+    judged = [one for one in found if one.sign is not None]
+    if verdict == 0 and judged:
+        end = max(one.end for one in judged)
+        if end - judged[0].start > _LONGEST_MIXED:
+            return judged
+        return [replace(judged[0], end=end, sign=0)]
+    return [replace(min(found, key=lambda one: (one.sign is not None, one.by == "mention")), sign=verdict)]
