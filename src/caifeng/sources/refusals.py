@@ -15,8 +15,8 @@ from caifeng.text.normalise import squeeze
 _BARE_BYTES = 24_000
 _BARE_LINKS = 8
 _BARE_TEXT = 250
-_TITLED_TEXT = 700
-"""Under a telling title a page may say more, for it often keeps the site's footer."""
+_SUSPECT_TEXT = 700
+"""A page under suspicion may say more, for it often keeps the site's footer."""
 
 _NOT_THE_MESSAGE = "script, style, noscript, template, header, nav, footer, aside, select"
 _ADVICE = {
@@ -26,20 +26,28 @@ _ADVICE = {
 }
 
 
-def refusal_of(document: Document) -> Reading | None:
-    """Why this is not the page that was asked for, if it is not. An ordinary page costs a few microseconds."""
+def refusal_of(document: Document, *, suspected: bool = False) -> Reading | None:
+    """Why this is not the page that was asked for, if it is not. An ordinary page costs a few microseconds.
+
+    A page is `suspected` when its parser did not find what it should hold. A sign then counts among more words.
+    """
     titled = _sign("title", document.title or "")
-    if not titled and not _is_bare(document.page.body):
+    body = document.page.body
+    if not (titled or suspected or (len(body) < _BARE_BYTES and _has_few_links(body))):
         return None
-    said = message_of(document)
-    if len(said) > (_TITLED_TEXT if titled else _BARE_TEXT):
+    said = _message(document)
+    if len(said) > (_SUSPECT_TEXT if titled or suspected else _BARE_TEXT):
         return None
-    if titled:
+    shown = _sign("text", said)
+    if not titled:
+        sign = None if _has_headline(document, said) else shown or _sign("source", document.text)
+    elif titled[0] is Outcome.LOGIN_NEEDED and document.tree.css_first("input[type=password]"):
+        sign = titled
+    elif _has_few_links(body):
         # A block may send the visitor on to a login, and its text then tells more than its title.
-        shown = _sign("text", said)
-        sign = shown if shown and shown[0] is Outcome.BLOCKED and "password" not in document.text else titled
-    else:
-        sign = None if _has_headline(document) else _sign("text", said) or _sign("source", document.text)
+        sign = shown if shown and shown[0] is Outcome.BLOCKED else titled
+    else:  # perhaps a list about 验证码, so its text must agree
+        sign = titled if "404" in titled[1] and "404" in said else shown
     return refused(document, *sign) if sign else None
 
 
@@ -47,7 +55,7 @@ def refused(document: Document, outcome: Outcome, sign: str) -> Reading:
     return Reading(title=document.title, refusal=outcome, detail=f"{_ADVICE[outcome]} ({sign})")
 
 
-def message_of(document: Document) -> str:
+def _message(document: Document) -> str:
     """What the page itself says: its visible text without menus and links."""
     body = document.tree.clone().body
     if body is None:
@@ -57,15 +65,15 @@ def message_of(document: Document) -> str:
     return squeeze(body.text(separator=" "))
 
 
-def _is_bare(body: bytes) -> bool:
-    return len(body) < _BARE_BYTES and len(body.split(b"</a>", _BARE_LINKS)) <= _BARE_LINKS
+def _has_few_links(body: bytes) -> bool:
+    return len(body.split(b"</a>", _BARE_LINKS)) <= _BARE_LINKS
 
 
-def _has_headline(document: Document) -> bool:
-    """A news flash is short too, but it has a heading of its own, which the title repeats."""
-    heading = document.tree.css_first("h1, h2")
-    words = squeeze(heading.text()) if heading else ""
-    return len(words) >= 8 and words in (document.title or "")
+def _has_headline(document: Document, said: str) -> bool:
+    """A news flash is short too, but its title is a headline, which the page repeats."""
+    headline = re.split("[-_|–—]", document.title or "")[0].strip()
+    heading = document.tree.css_first("h1")
+    return len(headline) >= 8 and headline in f"{said} {heading.text() if heading else ''}"
 
 
 def _sign(place: str, text: str) -> tuple[Outcome, str] | None:
@@ -83,5 +91,5 @@ def _patterns(place: str) -> re.Pattern[str]:
             groups.append(f"(?P<{Outcome(outcome).name}>{'|'.join(filter(None, lines))})")
     signs = "|".join(groups)
     if place == "title":
-        signs = rf"(?:^|[-_|–—·] ?)(?:{signs})[.…!！?？。 ]*(?:$|[-_|–—·])"
+        signs = rf"(?:^|[-_|–—·] ?)(?:{signs})(?:[，,]请.{{2,10}})?[.…!！?？。 ]*(?:$|[-_|–—·])"
     return re.compile(signs, re.IGNORECASE)

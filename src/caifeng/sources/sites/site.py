@@ -1,5 +1,112 @@
-from typing import NamedTuple
+"""What a site's file declares, and what the parsers share."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from typing import NamedTuple, TypedDict, TypeVar
+from urllib.parse import parse_qsl, urlencode
+
+from caifeng.records import Domain, Link, Reading, Record
+from caifeng.sources.document import Document
+from caifeng.text.urls import canonical
+
+T = TypeVar("T")
 
 
 class Site(NamedTuple):
     name: str
+    domain: Domain
+    hosts: tuple[str, ...]
+    """With all their subdomains."""
+    marks: tuple[str, ...]
+    """Strings in the title or the opening of a page, or anywhere in a reply, that suggest the site."""
+    pace: float
+    """Seconds between requests."""
+    search_url: Callable[[str], str]
+    read: Callable[[Document], Reading | None]
+    """Gives `None` for a kind of page that it does not read, and raises `MissingError` where it should but cannot."""
+
+
+class MissingError(Exception):
+    """A page lacks the named field, which every page of its kind has."""
+
+
+def need(value: T | None, field: str) -> T:
+    if not value:
+        raise MissingError(field)
+    return value
+
+
+def reading(
+    document: Document, records: Iterable[Record], *, entries: Iterable[str | None] = (), then: str | None = None
+) -> Reading:
+    """`entries` are pages that say more of the records, and `then` is the next page of the same list."""
+    links = [Link(url, role="entry") for url in dict.fromkeys(entries) if url]
+    if then and (url := canonical(then, document.base)) and url != document.url:
+        links.append(Link(url, role="next"))
+    return Reading(title=document.title, records=tuple(records), links=tuple(links))
+
+
+def listing(document: Document, items: Sequence[T], read: Callable[[T], Record], *, then: str | None = None) -> Reading:
+    """A list of things that have pages of their own."""
+    records = read_each(items, read)
+    return reading(document, records, entries=(record.url for record in records), then=then if records else None)
+
+
+def read_each(items: Sequence[T], read: Callable[[T], Record]) -> list[Record]:
+    """Lists hold adverts and withdrawn items, so the layout has changed only when no item can be read."""
+    records, missing = [], None
+    for item in items:
+        try:
+            records.append(read(item))
+        except MissingError as error:
+            missing = missing or error
+    if missing and not records:
+        raise missing
+    return records
+
+
+def parameter(url: str | None, name: str) -> str | None:
+    return dict(parse_qsl((url or "").partition("?")[2])).get(name)
+
+
+def turned(url: str | None, name: str, *, first: int, step: int = 1, last: int | None = None) -> str | None:
+    """The URL with its page number or offset moved on, unless that passes `last`."""
+    current = parameter(url, name) or ""
+    following = (int(current) if current.isdecimal() else first) + step
+    if not url or (last is not None and following > last):
+        return None
+    # The other parameters stay as they are written, since not all are UTF-8.
+    path, _, query = url.partition("?")
+    kept = [pair for pair in query.split("&") if pair and not pair.startswith(f"{name}=")]
+    return f"{path}?{'&'.join([*kept, urlencode({name: following})])}"
+
+
+class Prices(TypedDict):
+    price: Decimal | None
+    conditional_prices: dict[str, Decimal]
+    currency: str
+
+
+_CONDITIONS = {
+    "deposit": "定金|订金",
+    "subsidy": "国补|政府补贴|国家补贴|补贴后|补贴价",
+    "member": "(?i)会员|plus|vip|super",
+    "coupon": "券|到手|优惠后|折后|新人|首单",
+}
+
+
+def prices(*labelled: tuple[str | None, Decimal | None]) -> Prices:
+    """Sorts prices in yuan by the words beside them. The first that has no condition is what anyone pays."""
+    by_condition: dict[str, Decimal] = {}
+    for label, price in labelled:
+        if price:
+            named = (name for name, words in _CONDITIONS.items() if re.search(words, label or ""))
+            by_condition.setdefault(next(named, ""), price)
+    return Prices(price=by_condition.pop("", None), conditional_prices=by_condition, currency="CNY")
+
+
+def specs_in(lines: Iterable[str]) -> dict[str, str]:
+    """Of lines such as `品牌：美的`."""
+    pairs = (re.split("[:：]", line, maxsplit=1) for line in lines)
+    return {pair[0].replace(" ", ""): pair[1].strip() for pair in pairs if len(pair) == 2 and pair[1].strip()}

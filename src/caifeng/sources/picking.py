@@ -1,0 +1,186 @@
+"""Values picked out of HTML by CSS selector or out of JSON by path. What is absent is `None` or empty, never an error."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
+from itertools import islice
+from typing import Self
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from caifeng.text.amounts import parse_count, parse_price, parse_stars
+from caifeng.text.dates import parse_date
+from caifeng.text.normalise import squeeze
+from caifeng.text.pseudonyms import pseudonym
+from caifeng.text.urls import canonical
+
+_BLOCKS = frozenset(("br", "p", "div", "li", "dd", "tr", "blockquote", "section", "h1", "h2", "h3", "h4", "h5"))
+
+
+class Part(ABC):
+    """A piece of a page or of a reply. The empty path means the piece itself."""
+
+    @abstractmethod
+    def each(self, path: str) -> list[Self]: ...
+
+    @abstractmethod
+    def _found(self, path: str, *, lines: bool = False) -> Iterator[str]: ...
+
+    def has(self, path: str) -> bool:
+        return bool(self.each(path))
+
+    def text(self, path: str = "") -> str | None:
+        return next(filter(None, map(squeeze, self._found(path))), None)
+
+    def texts(self, path: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, map(squeeze, self._found(path)))))
+
+    def names(self, path: str) -> tuple[str, ...]:
+        return split_names("/".join(self.texts(path)))
+
+    def paragraphs(self, path: str = "") -> str | None:
+        """The text with its line breaks."""
+        texts = ("\n".join(filter(None, map(squeeze, text.split("\n")))) for text in self._found(path, lines=True))
+        return next(filter(None, texts), None)
+
+    def url(self, path: str, base: str | None = None) -> str | None:
+        """Without a base, only an address that names its host will do: a saved page's own files are no use."""
+        texts = (f"https:{text}" if text.startswith("//") and not base else text for text in self.texts(path))
+        return next(filter(None, (canonical(text, base) for text in texts)), None)
+
+    def price(self, path: str = "") -> Decimal | None:
+        return parse_price(self.text(path) or "")
+
+    def count(self, path: str = "") -> int | None:
+        return count_in(self.text(path))
+
+    def stars(self, path: str) -> int | None:
+        return parse_stars(self.text(path) or "")
+
+    def score(self, path: str, best: int = 10) -> float | None:
+        """Sites write 0 for a thing that nobody has rated."""
+        text = self.text(path)
+        # Private-use characters are digits that only the page's own font can draw, so the rest is not the number.
+        score = 0 if found("[\ue000-\uf8ff]", text) else float(found(r"\d+(?:\.\d+)?", text) or 0)
+        return score if 0 < score <= best else None
+
+    def author(self, path: str) -> str | None:
+        """A pseudonym. A masked name such as `j***a` is shared by many people, so it gives none."""
+        name = self.text(path)
+        return pseudonym(name) if name and not found(r"\*\*|匿名|无昵称", name) else None
+
+    def date(self, path: str, now: datetime) -> datetime | None:
+        return parse_date(self.text(path) or "", now)
+
+
+class Html(Part):
+    """Paths are CSS selectors. One that ends in `@name` gives that attribute in place of the text."""
+
+    def __init__(self, node: LexborNode | LexborHTMLParser) -> None:
+        self._node = node
+
+    @classmethod
+    def parse(cls, markup: str) -> Self:
+        return cls(LexborHTMLParser(markup))
+
+    def each(self, path: str) -> list[Self]:
+        return [type(self)(node) for node in self._nodes(path)]
+
+    def _nodes(self, selector: str) -> list[LexborNode]:
+        if selector:
+            return list({node.mem_id: node for node in self._node.css(selector)}.values())
+        node = self._node if isinstance(self._node, LexborNode) else self._node.body
+        return [node] if node else []
+
+    def _found(self, path: str, *, lines: bool = False) -> Iterator[str]:
+        selector, at, attribute = path.rpartition("@")
+        if at and attribute.replace("-", "_").isidentifier():
+            return (node.attributes.get(attribute) or "" for node in self._nodes(selector.strip()))
+        return (_lines(node) if lines else node.text() for node in self._nodes(path))
+
+
+def _lines(root: LexborNode) -> str:
+    pieces = []
+    for node in root.traverse(include_text=True):
+        if node.tag in _BLOCKS or (node.prev and node.prev.tag in _BLOCKS):
+            pieces.append("\n")
+        if node.is_text_node and node.parent and node.parent.tag not in ("script", "style"):
+            pieces.append((node.text_content or "").replace("\n", " "))
+    return "".join(pieces)
+
+
+class Json(Part):
+    """Paths are keys with dots between. A list on the way stands for all its items, unless a number picks one."""
+
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    @classmethod
+    def of_reply(cls, text: str) -> Self | None:
+        """The value of a JSON or JSONP reply."""
+        wrapper = re.match(r"[\s\ufeff]*+(?:/\*\*/\s*)?(?:[\w$.]++\s*\(\s*)?(?=[{\[])", text)
+        return cls._at(text, wrapper.end()) if wrapper else None
+
+    @classmethod
+    def in_script(cls, text: str, name: str) -> Self | None:
+        """The value that a page's script gives to a name."""
+        starts = re.finditer(rf"{re.escape(name)}[\"']?\s*[=:]\s*(?=[{{\[])", text)
+        # Each try may read to the end of the page, so their number is capped.
+        return next(filter(None, (cls._at(text, start.end()) for start in islice(starts, 5))), None)
+
+    @classmethod
+    def _at(cls, text: str, start: int) -> Self | None:
+        try:
+            return cls(json.JSONDecoder(strict=False).raw_decode(text, start)[0])
+        except (ValueError, RecursionError):
+            return None
+
+    def each(self, path: str) -> list[Self]:
+        return [type(self)(item) for value in self._values(path) for item in _items(value)]
+
+    def has(self, path: str) -> bool:
+        """An empty list is there too."""
+        return bool(self._values(path))
+
+    def _values(self, path: str) -> list[object]:
+        values = [self._value]
+        for key in re.findall(r"[^$.\[\]*]+", path):
+            values = [inner for value in values for inner in _under(value, key) if inner is not None]
+        return values
+
+    def _found(self, path: str, *, lines: bool = False) -> Iterator[str]:
+        items = (item for value in self._values(path) for item in _items(value))
+        # Half of an emoji, where a site cut a text short, cannot be written out.
+        return (str(item).encode(errors="ignore").decode() for item in items if isinstance(item, str | int | float))
+
+
+def _items(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _under(value: object, key: str) -> list[object]:
+    if isinstance(value, list) and key.isdecimal():
+        return value[int(key) : int(key) + 1]
+    return [item.get(key) for item in _items(value) if isinstance(item, dict)]
+
+
+def found(pattern: str, text: str | None) -> str | None:
+    """The first match in a text, or its group if the pattern has one."""
+    match = re.search(pattern, text or "")
+    return match[match.lastindex or 0] if match else None
+
+
+def count_in(text: str | None) -> int | None:
+    return parse_count(text or "")
+
+
+def year_in(text: str | None) -> int | None:
+    year = found(r"(?<!\d)(?:18|19|20)\d\d(?!\d)", text)
+    return int(year) if year else None
+
+
+def split_names(text: str | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(squeeze, re.split("[/／,，、;；|]", text or "")))))

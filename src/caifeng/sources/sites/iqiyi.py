@@ -1,0 +1,100 @@
+"""iQiyi: the JSON of its catalogue, charts, search and titles. Its pages are left to their schema.org markup."""
+
+from dataclasses import replace
+from urllib.parse import quote
+
+from caifeng.records import Film, Outcome, Reading
+from caifeng.sources.document import Document
+from caifeng.sources.picking import Json, found, year_in
+from caifeng.sources.refusals import refused
+from caifeng.sources.sites.site import Site, need, read_each, reading, turned
+
+_FORMATS = {"1": "film", "2": "series", "6": "variety"}
+
+
+def read(document: Document) -> Reading | None:
+    url, reply = document.url, Json.of_reply(document.text)
+    expected = found(r"/search/recommend/list|/homePageV3|/comSecRankList|/baseinfo/", url)
+    if expected and (not document.text.strip() or (reply and reply.text("code") == "-1")):
+        return refused(document, Outcome.BLOCKED, "an empty reply")
+    if reply is None:
+        need(not expected, "data")
+        return None
+    if reply.has("data.templates"):
+        albums = [*reply.each("data.templates.albumInfo"), *reply.each("data.templates.intentAlbumInfos")]
+        # The search also lists what other sites show.
+        own = [album for album in albums if "iqiyi.com" in (album.text("pageUrl") or "iqiyi.com")]
+        return reading(document, read_each(own, _film))
+    for path, page in (("data.list", "page_id"), ("data.items.contents", "pg_num")):
+        if reply.has(path):
+            films = read_each(reply.each(path), _film)
+            more = films and reply.text("data.has_next") not in ("0", "False")
+            return reading(document, films, then=turned(url, page, first=1) if more else None)
+    if reply.has("data.name") and (reply.has("data.playUrl") or reply.has("data.url")):
+        return reading(document, read_each(reply.each("data"), _film))
+    need(not expected, "titles")
+    return None
+
+
+def _first(item: Json, *paths: str) -> str | None:
+    """Each reply has its own names for the same things."""
+    return next(filter(None, map(item.paragraphs, paths)), None)
+
+
+def _film(item: Json) -> Film:
+    links = " ".join(item.text(path) or "" for path in ("pageUrl", "playUrl", "url"))
+    page = found(r"iqiyi\.com/([av]_\w+)\.html", links)
+    url = page and f"https://www.iqiyi.com/{page}.html"
+    released = _first(item, "period", "year.value", "year")
+    channel = item.text("channelId") or found(r"\d+", item.text("channel"))
+    film = Film(
+        id=page,
+        site="iqiyi",
+        url=url,
+        title=need(_first(item, "name", "title"), "title"),
+        format=_FORMATS.get(channel or ""),
+        year=year_in(released),
+        release_dates=(released,) if released and "-" in released else (),
+        regions=item.names("areas") or item.names("region.value"),
+        directors=item.texts("people.director.name") or item.texts("directors.value.title"),
+        writers=item.texts("people.screen_writer.name"),
+        cast=item.texts("people.main_charactor.name") or item.texts("actors.value.title"),
+        minutes=_minutes(item.text("duration")),
+        episodes=(item.count("videoCount") or None) if channel != "1" else None,
+        rating=item.score("score") or item.score("rating"),
+        synopsis=_first(item, "description", "introduction", "desc"),
+        # Genres, regions, languages and picture quality come in one list.
+        site_tags=tuple(
+            dict.fromkeys(
+                word
+                for path in ("categories", "categories.name", "baseTags.value", "metaTags.name")
+                for word in item.texts(path)
+            )
+        ),
+        poster=item.url("imageUrl") or item.url("img"),
+        watch=(url,) if url else (),
+    )
+    if facts := item.text("tags"):  # of a chart: year / genres / cast
+        year, genres, cast, *_ = [*facts.split("/"), "", ""]
+        film = replace(film, year=year_in(year), genres=tuple(genres.split()), cast=tuple(cast.split()))
+    return film
+
+
+def _minutes(duration: str | None) -> int | None:
+    """Of `02:11:05` or `45:10`."""
+    clock = found(r"^(?:\d+:)?\d+:\d\d$", duration)
+    *_, hours, minutes, _ = (0, *map(int, (clock or "0:00").split(":")))
+    return 60 * hours + minutes or None
+
+
+SITE = Site(
+    name="iqiyi",
+    domain="film",
+    hosts=("iqiyi.com",),
+    marks=("iqiyi.com", "iqiyipic.com"),
+    pace=3,
+    search_url=lambda words: (
+        f"https://mesh.if.iqiyi.com/portal/lw/search/homePageV3?key={quote(words)}&pageNum=1&pageSize=25"
+    ),
+    read=read,
+)
