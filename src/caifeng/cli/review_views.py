@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from caifeng.output.wording import Wording, per_cent, span
+
 if TYPE_CHECKING:
-    from caifeng.output.wording import Wording
     from caifeng.reviews.report.data import Quote, Report, Summary
     from caifeng.reviews.shares import Tally
     from caifeng.workspace.reviews import WordTables
@@ -24,7 +25,6 @@ def print_report(report: Report) -> None:
     from rich.text import Text
 
     from caifeng.output.terminal import cell, print_lines
-    from caifeng.output.wording import Wording
 
     t, overall = Wording(report.language), report.overall
     heading = Text.assemble(cell(t("reviews.title", name=report.title)), style="bold")
@@ -39,10 +39,12 @@ def print_report(report: Report) -> None:
     ]
     table(t("reviews.ratings"), "stars reviews proportion -", stars[::-1])
     periods = [
-        (one.name, one.stance.total, *_bar(one.stance.share), _per_cent(one.tone.share)) for one in report.timeline
+        (one.name, one.stance.total, *_bar(one.stance.share), per_cent(one.tone.share))
+        for one in report.timeline
+        if one.stance.total
     ]
     table(t("reviews.timeline"), "period reviews share - tone_share", periods if len(periods) > 1 else [])
-    aspects = [(one.name, _per_cent(one.mentioned), *_sides(one.tally)) for one in overall.aspects]
+    aspects = [(one.name, per_cent(one.mentioned), *_sides(one.tally)) for one in overall.aspects]
     table(t("reviews.aspects"), "aspect mentioned praised faulted praise_share interval", aspects)
     table(t("reviews.quotes"), "aspect side quote id", _quotes(t, overall))
     clouds = [
@@ -51,7 +53,7 @@ def print_report(report: Report) -> None:
         if words
     ]
     table(t("reviews.words"), "side word", clouds)
-    groups = [(brief(one.name), one.stance.total, *_sides(one.stance), one.mean_stars) for one in report.groups]
+    groups = [(brief(one.name, 24), one.stance.total, *_sides(one.stance), one.mean_stars) for one in report.groups]
     table(t("reviews.groups", by=report.by), "group reviews positive negative share interval mean_stars", groups)
 
 
@@ -59,10 +61,7 @@ def print_words(tables: WordTables) -> None:
     _table(
         "Frequencies",
         ["word", "count", "reviews", "share", "positive"],
-        [
-            (row.word, row.count, row.reviews, _per_cent(row.share), _per_cent(row.positive))
-            for row in tables.frequencies
-        ],
+        [(row.word, row.count, row.reviews, per_cent(row.share), per_cent(row.positive)) for row in tables.frequencies],
     )
     _table(
         "Words that go together",
@@ -72,7 +71,7 @@ def print_words(tables: WordTables) -> None:
     _table(
         "Themes",
         ["words", "reviews", "positive", "example"],
-        [(" ".join(row.words), row.reviews, _per_cent(row.positive), brief(row.example)) for row in tables.themes],
+        [(" ".join(row.words), row.reviews, per_cent(row.positive), brief(row.example)) for row in tables.themes],
     )
 
 
@@ -85,8 +84,11 @@ def _table(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]])
 
 
 def _quotes(t: Wording, overall: Summary) -> list[tuple[object, ...]]:
+    from caifeng.output.terminal import highlighted
+
     def row(name: str, side: str, quote: Quote) -> tuple[object, ...]:
-        return name, t(f"reviews.{side}"), quote.text, quote.source.id or quote.source.url
+        text = highlighted(quote.text.replace("\n", " "), [quote.mark])
+        return name, t(f"reviews.{side}"), text, quote.source.id or quote.source.url
 
     parts = [(t("reviews.overview"), overall.praise, overall.complaints)]
     parts += [(aspect.name, aspect.praise, aspect.complaints) for aspect in overall.aspects[:6]]
@@ -99,13 +101,8 @@ def _quotes(t: Wording, overall: Summary) -> list[tuple[object, ...]]:
 
 
 def _sides(tally: Tally) -> tuple[int, int, str, str]:
-    interval = "–".join(map(_per_cent, tally.interval)) if tally.total else ""
-    return tally.positive, tally.negative, _per_cent(tally.share), interval
+    return tally.positive, tally.negative, per_cent(tally.share), span(tally.interval) if tally.total else ""
 
 
 def _bar(share: float | None) -> tuple[str, str]:
-    return _per_cent(share), "█" * round((share or 0) * _BAR)
-
-
-def _per_cent(share: float | None) -> str:
-    return "" if share is None else f"{share:.0%}"
+    return per_cent(share), "█" * round((share or 0) * _BAR)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from caifeng.output.svg import clipped, element, linked, text_width
+from caifeng.output.wording import per_cent
 
 _FONT = 13
 _NARROWEST = 300
@@ -41,6 +42,7 @@ def bar_chart(
     notes = notes or [_number(total, percent) for total in totals]
     left, right = (100 * (max(map(text_width, texts), default=0) * _FONT + 8) / _NARROWEST for texts in (labels, notes))
     beside = left + right < 50  # else the words go above the bar
+    room = _across(left if beside else max(40, 100 - right))
     left, right, step = (left, right, 28) if beside else (0, 0, 44)
     scale = (100 - left - right) / (1 if percent else max(totals, default=0) or 1)
     legend, top = _legend(series)
@@ -48,14 +50,14 @@ def bar_chart(
     for n, (label, note) in enumerate(zip(labels, notes, strict=True)):
         baseline = top + n * step + 16
         y = baseline - 12 if beside else baseline + 6
-        room = (_NARROWEST - 8) / _FONT - text_width(note)
         row = [
             element("title", f"{label}: {note}"),
-            element("text", clipped(label, room), x=0, y=baseline),
+            element("svg", element("text", clipped(label, 60), x=0, y=baseline), width=room),  # cuts off the rest
             element("text", note, x="100%", y=baseline, text_anchor="end", class_="muted"),
-            element("rect", x=_per_cent(left), y=y, width=_per_cent(100 - left - right), height=14, class_="track"),
-            *_stack(series, n, left, y, scale, percent),
         ]
+        if percent:
+            row.append(element("rect", x=_across(left), y=y, width=_across(scale), height=14, class_="track"))
+        row.extend(_stack(series, n, left, y, scale, percent))
         rows.append(linked(element("g", *row), links[n] if links else None))
     return _chart(title, top + step * len(labels), *legend, *rows)
 
@@ -66,12 +68,10 @@ def _stack(series: Sequence[Series], n: int, left: float, y: float, scale: float
         if value := one.values[n]:
             tip = element("title", f"{one.name}: {_number(value, percent)}")
             width = value * scale
-            yield element(
-                "rect", tip, x=_per_cent(x), y=y, width=_per_cent(width), height=14, class_=_tone(one, place, n)
-            )
+            yield element("rect", tip, x=_across(x), y=y, width=_across(width), height=14, class_=_tone(one, place, n))
             x += width
     if series[0].intervals and (interval := series[0].intervals[n]):
-        low, high = (_per_cent(left + end * scale) for end in interval)
+        low, high = (_across(left + end * scale) for end in interval)
         yield element("line", x1=low, x2=high, y1=y + 7, y2=y + 7, class_="whisker")
         yield from (element("line", x1=end, x2=end, y1=y + 3, y2=y + 11, class_="whisker") for end in (low, high))
 
@@ -89,7 +89,7 @@ def line_chart(
     ticks = _ticks(1 if percent else max((value or 0 for one in series for value in one.values), default=0))
     legend, top = _legend(series)
     top += 20
-    xs = [12 + 85 * (n / (len(labels) - 1) if len(labels) > 1 else 0.5) for n in range(len(labels))]
+    xs = [14 + 82 * (n / (len(labels) - 1) if len(labels) > 1 else 0.5) for n in range(len(labels))]
 
     def y_of(value: float) -> float:
         return round(top + height * (1 - value / ticks[-1]), 1)
@@ -111,7 +111,7 @@ def line_chart(
             for n, value in run:
                 tip = f"{labels[n]} · {one.name}: {_number(value, percent)}" + (f" · {notes[n]}" if notes else "")
                 points.append(
-                    element("circle", element("title", tip), cx=_per_cent(xs[n]), cy=y_of(value), r=3.5, class_=dot)
+                    element("circle", element("title", tip), cx=_across(xs[n]), cy=y_of(value), r=3.5, class_=dot)
                 )
     whole = top + height + 26
     # Points of a polyline cannot be given in per cent, so the lines lie in a layer that is stretched to the width.
@@ -127,11 +127,16 @@ def _runs(values: Sequence[float | None]) -> Iterator[list[tuple[int, float]]]:
 
 
 def _dates(labels: Sequence[str], xs: Sequence[float], y: float) -> Iterator[Markup]:
-    widest = max(map(text_width, labels), default=0) * _FONT + 16
-    step = max(1, math.ceil((len(labels) - 1) / max(1, 0.85 * _NARROWEST // widest - 1)))
-    for n in range(0, len(labels), step):
-        anchor = "end" if xs[n] > 100 - 50 * widest / _NARROWEST else "middle"
-        yield element("text", labels[n], x=_per_cent(xs[n]), y=y, text_anchor=anchor, class_="muted")
+    """As many as fit on a phone, counted back from the last."""
+    widest = 100 * (max(map(text_width, labels), default=0) * _FONT + 6) / _NARROWEST
+    free = 100.0
+    for label, x in zip(reversed(labels), reversed(xs), strict=True):
+        if free == 100 and x + widest / 2 > 100:
+            yield element("text", label, x="100%", y=y, text_anchor="end", class_="muted")
+            free -= widest
+        elif widest / 2 - 2 <= x <= free - widest / 2:
+            yield element("text", label, x=_across(x), y=y, text_anchor="middle", class_="muted")
+            free = x - widest / 2
 
 
 def _ticks(highest: float) -> list[float]:
@@ -168,8 +173,8 @@ def _tone(series: Series, place: int, bar: int = 0) -> str:
 
 
 def _number(value: float, percent: bool) -> str:
-    return f"{value:.0%}" if percent else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return per_cent(value) if percent else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _per_cent(value: float) -> str:
+def _across(value: float) -> str:
     return f"{value:.2f}%"

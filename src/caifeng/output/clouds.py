@@ -11,7 +11,7 @@ from caifeng.output.svg import element, linked, text_width
 WIDTH, HEIGHT = 420, 280
 _SMALLEST, _LARGEST = 13, 46
 _LINE = 1.2  # ems, with room for accents and descenders
-_GAP = 2.5
+_GAP = 0.25  # ems between neighbours, so that two words are not read as one
 
 
 class Placed(NamedTuple):
@@ -63,7 +63,7 @@ def layout(weights: Mapping[str, float], most: int = 60) -> Iterator[Placed]:
         inside = (abs(xs - WIDTH / 2) <= (WIDTH - width) / 2) & (abs(ys - HEIGHT / 2) <= (HEIGHT - height) / 2)[:, None]
         cost = np.where(inside, distance, np.inf)
         for other in placed:
-            across, down = (width + other.width) / 2 + _GAP, (height + other.height) / 2
+            across, down = (width + other.width) / 2 + _GAP * max(size, other.size), (height + other.height) / 2
             cost[_span(other.y, down), _span(other.x, across)] = np.inf
         row, column = divmod(int(cost.argmin()), len(xs))
         if size >= _SMALLEST / 2 and np.isfinite(cost[row, column]):

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from caifeng.output.svg import clickable
-from caifeng.output.wording import Language, Wording
+from caifeng.output.wording import Language, Wording, per_cent, span
 
 STATIC = Path(__file__).with_name("static")
 
@@ -29,7 +29,7 @@ def _environment(language: Language) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(t=Wording(language), inline=_inline, digest=_digest)
-    environment.filters.update(number="{:,}".format, percent="{:.0%}".format)
+    environment.filters.update(number="{:,}".format, percent=per_cent, span=span)
     environment.tests.update(clickable=clickable)
     return environment
 

@@ -1,6 +1,5 @@
 """What pages and reports say, in Chinese and English. The phrases lie in `phrases/`, one file for each subject."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -21,6 +20,19 @@ class Wording:
         return (singular or phrase[self.language]).format(**values)
 
 
+def per_cent(share: float | None) -> str:
+    """Never rounded to none or all. Empty if unknown."""
+    if share is None:
+        return ""
+    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def span(interval: tuple[float, float]) -> str:
+    return f"{interval[0] * 100:.0f}–{interval[1]:.0%}"
+
+
 @cache
 def _phrases(subject: str) -> dict[str, dict[str, str]]:
+    import tomllib
+
     return tomllib.loads((Path(__file__).with_name("phrases") / f"{subject}.toml").read_text(encoding="utf-8"))

@@ -17,6 +17,8 @@ from caifeng.text.normalise import fold
 Terms = tuple[str, ...]
 
 _PAIRED_WORDS = 300
+_HAN = re.compile("[一-鿿]+")
+_HEADING = re.compile(r"\b\w{4,5}[:：]")  # as JD's 外形外观：
 _JIEBA_COLUMNS = re.compile(r"\s+\d+\s+[a-z]+$|(?<=[^ -~])\s+(\d+|[a-z]{1,3})$")
 
 
@@ -58,8 +60,9 @@ class Vocabulary:
         self._split = re.compile(f"({'|'.join(whole) or '(?!)'})").split
 
     def terms(self, texts: Sequence[str]) -> list[Terms]:
-        """Takes the texts together, to learn names that the segmenter breaks, such as 无脸男."""
-        cut = [self._cut(text) for text in texts]
+        """Takes the texts together, to learn names that the segmenter breaks, and to drop a form's headings."""
+        used = Counter(chain.from_iterable(map(_HEADING.findall, texts)))
+        cut = [self._cut(_HEADING.sub(lambda found: " " if used[found[0]] >= 5 else found[0], text)) for text in texts]
         names = self._broken_names(cut)
         return [tuple(filter(self._counts, self._joined(words, names))) for words in cut]
 
@@ -69,14 +72,17 @@ class Vocabulary:
         return tuple(map(sys.intern, words))
 
     def _broken_names(self, texts: Sequence[Terms]) -> set[tuple[str, str]]:
+        """Such as 无脸 and 男: one piece seldom stands without the other, which is no common particle."""
         counts = Counter(chain.from_iterable(texts))
-        pieces = {
-            word
-            for word, count in counts.items()
-            if count >= 3 and len(word) < 3 and word.isalpha() and not word.isascii()
-        } - self._stop - self._short - self._degrees  # fmt: skip
-        pairs = Counter(pair for words in texts for pair in pairwise(words) if pair[0] in pieces and pair[1] in pieces)
-        return {(a, b) for (a, b), n in pairs.items() if n >= 3 and len(a + b) < 4 and 4 * n >= counts[a] + counts[b]}
+        pieces = {word for word, count in counts.items() if count >= 3 and len(word) < 3 and _HAN.fullmatch(word)}
+        pieces -= self._short | self._degrees | self._negations
+        pairs = Counter(filter(pieces.issuperset, chain.from_iterable(map(pairwise, texts))))
+        return {
+            (a, b)
+            for (a, b), n in pairs.items()
+            if len(a + b) < 4 and a not in self._stop
+            and n >= max(3, 0.8 * min(counts[a], counts[b]), 0.2 * max(counts[a], counts[b]))
+        }  # fmt: skip
 
     def _joined(self, words: Terms, names: set[tuple[str, str]]) -> Iterator[str]:
         held = negation = ""
@@ -126,16 +132,16 @@ def pairs(texts: Sequence[Terms], most: int) -> list[Pair]:
     return sorted(found, key=lambda pair: (-pair.reviews * pair.strength, pair.first, pair.second))[:most]
 
 
-def telling_words(side: Sequence[Terms], other: Sequence[Terms], most: int) -> list[tuple[str, int, float]]:
+def telling_words(side: Sequence[Terms], other: Sequence[Terms]) -> list[tuple[str, int, float]]:
     """Words, their reviews and their weights: each word's term in the divergence of this side from the other."""
     theirs, found = reviews_using(other), []
     for word, count in reviews_using(side).items():
         rate = count / len(side)
         # Ten imagined reviews steady a small other side. With none at all, the words rank by frequency.
         ratio = rate / ((theirs[word] + 5 * rate) / (len(other) + 10))
-        if count > 1 and ratio > 1.5:
+        if ratio > 1.5:
             found.append((word, count, rate * math.log(ratio)))
-    return sorted(found, key=lambda word: -word[2])[:most]
+    return sorted(found, key=lambda word: -word[2])
 
 
 def reviews_using(texts: Iterable[Terms]) -> Counter[str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from caifeng.output.wording import Language, Wording
 from caifeng.reviews import periods
@@ -13,9 +14,11 @@ from caifeng.reviews.report.groups import Groups
 from caifeng.reviews.report.quotes import Quoter
 from caifeng.reviews.shares import tally
 from caifeng.reviews.words import Terms, Vocabulary, telling_words
+from caifeng.text.normalise import fold
 
 _MOST_ASPECTS = 12
 _CLOUD_WORDS = 60
+_FEW = 30
 
 
 class Reporter:
@@ -42,7 +45,7 @@ class Reporter:
             for name, members in (groups.members.items() if groups else ())
         ]
         if groups and not groups.ordered:
-            parts.sort(key=lambda part: -part.stance.interval[0])
+            parts.sort(key=lambda part: (part.name == groups.rest, -part.stance.interval[0]))
         goods = all((self._analyser.domain or one.review.domain) == "shop" for one in reviews)
         basis = sentences.basis(self._t, sample, overall, goods=goods)
         return Report(
@@ -62,9 +65,6 @@ class Reporter:
         stance, quoter = tally(one.stance for one in counted), Quoter(self._analyser)
         aspects = self._aspects(counted, quoter, min(quotes, 2))
         mean = sum(stars.elements()) / stars.total() if stars else None
-        liked, disliked = (
-            [terms[one.place] for one in counted if one.stance == side] for side in ("positive", "negative")
-        )
         return Summary(
             name=name,
             verdict=sentences.verdict(self._t, stance, aspects),
@@ -75,8 +75,8 @@ class Reporter:
             aspects=aspects,
             praise=quoter.overall(counted, "positive", quotes),
             complaints=quoter.overall(counted, "negative", quotes),
-            praise_words=tuple(Word(*word) for word in telling_words(liked, disliked, _CLOUD_WORDS)),
-            complaint_words=tuple(Word(*word) for word in telling_words(disliked, liked, _CLOUD_WORDS)),
+            praise_words=_cloud(counted, terms, "positive", "negative"),
+            complaint_words=_cloud(counted, terms, "negative", "positive"),
         )
 
     def _aspects(self, reviews: Sequence[Judged], quoter: Quoter, quotes: int) -> tuple[Aspect, ...]:
@@ -86,7 +86,7 @@ class Reporter:
                 if opinion.category not in (OVERALL, OTHER):
                     said[opinion.category].append((one, opinion))
         tallies = {category: tally(_sides(pairs)) for category, pairs in said.items()}
-        least = 1 if len(reviews) < 30 else max(3, len(reviews) / 200)
+        least = 1 if len(reviews) < _FEW else max(3, len(reviews) / 200)
         return tuple(
             Aspect(
                 category,
@@ -99,6 +99,15 @@ class Reporter:
             for category in sorted(tallies, key=lambda category: -tallies[category].total)[:_MOST_ASPECTS]
             if tallies[category].total >= least
         )
+
+
+def _cloud(reviews: Sequence[Judged], terms: Mapping[int, Terms], side: str, other: str) -> tuple[Word, ...]:
+    ours, theirs = ([one for one in reviews if one.stance == stance] for stance in (side, other))
+    # A word that one reviewer used is chance, unless reviews are few and it is the very word of their opinion.
+    few = ours if len(ours) < _FEW else []
+    judging = fold(" ".join(said.opinion for one in few for said in one.opinions if said.polarity == side))
+    telling = telling_words([terms[one.place] for one in ours], [terms[one.place] for one in theirs])
+    return tuple(islice((Word(*word) for word in telling if word[1] > 1 or word[0] in judging), _CLOUD_WORDS))
 
 
 def _sides(said: Sequence[tuple[Judged, Opinion]]) -> list[str]:

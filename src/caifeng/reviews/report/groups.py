@@ -16,6 +16,8 @@ class Groups(NamedTuple):
     members: dict[str, list[Judged]]
     ordered: bool
     """Whether they have an order of their own, as dates and numbers do. Else the best liked comes first."""
+    rest: str | None = None
+    """The name under which the smallest are pooled, if there are too many."""
 
 
 def by_ranges(t: Wording, reviews: Sequence[Judged], ranges: Sequence[DateRange]) -> Groups:
@@ -24,9 +26,9 @@ def by_ranges(t: Wording, reviews: Sequence[Judged], ranges: Sequence[DateRange]
 
 
 def by_unit(t: Wording, reviews: Sequence[Judged], unit: str) -> Groups:
-    names = [one.review.published and UNITS[unit](day_of(one.review.published)) for one in reviews]
+    names = [UNITS[unit](day_of(one.review.published)) if one.review.published else None for one in reviews]
     members = _gathered(t, reviews, names)
-    return Groups(t("reviews.by_period"), _largest(t, dict(sorted(members.items())), _MOST), True)
+    return _largest(t, Groups(t("reviews.by_period"), dict(sorted(members.items())), True), _MOST)
 
 
 def by_subject(t: Wording, reviews: Sequence[Judged]) -> Groups:
@@ -38,7 +40,7 @@ def by_subject(t: Wording, reviews: Sequence[Judged]) -> Groups:
         for key, title in titles.items()
     }
     members = _gathered(t, reviews, [names[key] for key in keys])
-    return Groups(t("reviews.by_subject"), _largest(t, members, _MOST_SUBJECTS), False)
+    return _largest(t, Groups(t("reviews.by_subject"), members, False), _MOST_SUBJECTS)
 
 
 def by_values(t: Wording, reviews: Sequence[Judged], column: str, values: Sequence[object]) -> Groups:
@@ -50,9 +52,9 @@ def by_values(t: Wording, reviews: Sequence[Judged], column: str, values: Sequen
     try:
         numbers = {name: float(name) for name in members if name != t("reviews.blank")}
     except ValueError:
-        return Groups(column, _largest(t, members, _MOST), False)
+        return _largest(t, Groups(column, members, False), _MOST)
     in_order = sorted(members.items(), key=lambda pair: numbers.get(pair[0], float("inf")))
-    return Groups(column, _largest(t, dict(in_order), _MOST), True)
+    return _largest(t, Groups(column, dict(in_order), True), _MOST)
 
 
 def _gathered(t: Wording, reviews: Sequence[Judged], names: Sequence[str | None]) -> dict[str, list[Judged]]:
@@ -62,11 +64,14 @@ def _gathered(t: Wording, reviews: Sequence[Judged], names: Sequence[str | None]
     return members
 
 
-def _largest(t: Wording, members: dict[str, list[Judged]], most: int) -> dict[str, list[Judged]]:
+def _largest(t: Wording, groups: Groups, most: int) -> Groups:
     """The rest are pooled, so that every review is in some group."""
+    members = groups.members
     if len(members) <= most:
-        return dict(members)
+        return groups
     kept = set(sorted(members, key=lambda name: -len(members[name]))[: most - 1])
-    rest = [one for name, some in members.items() if name not in kept for one in some]
-    others = t("reviews.others", n=len(members) - len(kept))
-    return {name: some for name, some in members.items() if name in kept} | {others: rest}
+    pooled = [one for name, some in members.items() if name not in kept for one in some]
+    rest = t("reviews.others", n=len(members) - len(kept))
+    return groups._replace(
+        members={name: members[name] for name in members if name in kept} | {rest: pooled}, rest=rest
+    )

@@ -1,8 +1,9 @@
 """The verdict and the account of the sample, in words that claim no more than the numbers bear."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from caifeng.output.wording import Wording
+from caifeng.output.wording import Wording, per_cent
 from caifeng.reviews.periods import day_of
 from caifeng.reviews.report.data import Aspect, Sample, Summary
 from caifeng.reviews.shares import Tally, wilson
@@ -14,15 +15,14 @@ _SELECTIONS = ("popular", "newest", "positive", "neutral", "negative", "stars", 
 def verdict(t: Wording, stance: Tally, aspects: Sequence[Aspect]) -> str:
     if not stance.total:
         return t("reviews.verdict_none")
-    shares = {"positive": stance.positive / stance.total, "negative": stance.negative / stance.total}
+    shares = {"positive": per_cent(stance.share), "negative": per_cent(stance.negative / stance.total)}
     parts = [t(f"reviews.verdict_{_mood(stance)}", n=stance.total, **shares)]
-    for side, other in (("positive", "negative"), ("negative", "positive")):
-        leaning = [
-            (getattr(aspect.tally, side) - getattr(aspect.tally, other), aspect.name)
-            for aspect in aspects
-            if wilson(getattr(aspect.tally, side), aspect.tally.total)[0] > 0.45
-        ]
-        if names := [name for _, name in sorted(leaning, key=lambda pair: -pair[0])[:3]]:
+    # People praise more readily than they fault, so an aspect that a third of them fault is a weakness.
+    faulted = [one for one in aspects if wilson(one.tally.negative, one.tally.total)[0] > 0.3]
+    praised = [one for one in aspects if one.tally.interval[0] > 0.5 and one not in faulted]
+    for side, some in (("positive", praised), ("negative", faulted)):
+        counts = Counter({one.name: getattr(one.tally, side) for one in some})
+        if names := [name for name, count in counts.most_common(3) if count >= max(3, max(counts.values()) / 4)]:
             parts.append(t(f"reviews.verdict_{side}_aspects", names=t("page.comma").join(names)))
     return t("reviews.clause").join(parts) + t("reviews.stop")
 
@@ -55,7 +55,7 @@ def basis(t: Wording, sample: Sample, overall: Summary, *, goods: bool) -> Itera
         yield t("reviews.chosen" if fair else "reviews.chosen_partly", ways=t("page.comma").join(ways))
     rated, low = sum(overall.stars), sum(overall.stars[:2])
     if goods and "unknown" in sample.selections and wilson(low, rated)[0] > 0.25:
-        yield t("reviews.many_complaints", share=low / rated)
+        yield t("reviews.many_complaints", share=per_cent(low / rated))
     if sample.noise:
         kinds = (t("reviews.so_many", name=t(f"reviews.noise_{kind}"), n=n) for kind, n in sample.noise.items())
         yield t("reviews.noise", kinds=t("page.comma").join(kinds), n=sample.counted)

@@ -9,12 +9,12 @@ from markupsafe import Markup
 from caifeng.output.charts import Series, bar_chart, line_chart
 from caifeng.output.clouds import word_cloud
 from caifeng.output.html import render
-from caifeng.output.wording import Wording
+from caifeng.output.wording import Wording, per_cent
 from caifeng.reviews.report.data import Aspect, Report, Source, Summary, Word
 from caifeng.reviews.shares import Tally
 
 SIDES = ("positive", "neutral", "negative")
-_CLOUD_AT_LEAST = 5
+_POINT_AT_LEAST = 5
 
 
 class Figure(NamedTuple):
@@ -39,32 +39,31 @@ class Figures:
         figures = []
         if any(stars):
             labels = [t("reviews.n_stars", n=n) for n in range(5, 0, -1)]
-            series = [Series(t("reviews.reviews"), stars, "star")]
             links = [self._link("stars", str(n)) for n in range(5, 0, -1)]
-            figures.append(self._bars("ratings", labels, series, notes=_shares(stars), links=links))
+            figures.append(self._shares("ratings", labels, stars, "star", links=links))
         if tone.total:
             labels = [t(f"reviews.tone_{side}") for side in SIDES]
-            counts = [getattr(tone, side) for side in SIDES]
-            series = [Series(t("reviews.reviews"), counts, SIDES)]
-            figures.append(self._bars("tone", labels, series, "tone_note", notes=_shares(counts)))
+            figures.append(self._shares("tone", labels, [getattr(tone, side) for side in SIDES], SIDES, "tone_note"))
         return figures
 
     def timeline(self) -> list[Figure]:
         t, periods, undated = self._t, self._report.timeline, self._report.sample.undated
         if len(periods) < 2:
             return []
-        names, stances = [period.name for period in periods], [period.stance for period in periods]
-        series = [_share_series(t("reviews.share"), stances)]
+        names, sizes = [period.name for period in periods], [period.stance.total for period in periods]
+        title, note = t("reviews.volume"), t("reviews.undated", n=undated) if undated else ""
+        volume = Figure(title, line_chart(names, [Series(t("reviews.reviews"), sizes)], title=title, height=216), note)
+        drawn = [period if period.stance.total >= _POINT_AT_LEAST else None for period in periods]
+        if not any(drawn):
+            return [volume]
+        series = [_share_series(t("reviews.share"), [period.stance if period else None for period in drawn])]
         if any(self._overall.stars):
-            series.append(Series(t("reviews.tone_share"), [period.tone.share for period in periods], "colour3"))
-        sizes = [t("reviews.n_reviews", n=stance.total) for stance in stances]
-        note = t("reviews.timeline_note") + (t("page.space") + t("reviews.undated", n=undated) if undated else "")
-        shares, volume = t("reviews.timeline"), t("reviews.volume")
-        totals = [Series(t("reviews.reviews"), [stance.total for stance in stances])]
-        return [
-            Figure(shares, line_chart(names, series, title=shares, percent=True, notes=sizes), note),
-            Figure(volume, line_chart(names, totals, title=volume, height=190 + 26 * (len(series) - 1))),
-        ]
+            series.append(
+                Series(t("reviews.tone_share"), [period.tone.share if period else None for period in drawn], "colour3")
+            )
+        title, notes = t("reviews.timeline"), [t("reviews.n_reviews", n=size) for size in sizes]
+        chart = line_chart(names, series, title=title, percent=True, notes=notes)
+        return [Figure(title, chart, t("reviews.timeline_note")), volume]
 
     def aspects(self) -> list[Figure]:
         t, aspects = self._t, self._overall.aspects
@@ -76,7 +75,7 @@ class Figures:
             Series(t(f"reviews.{key}"), [getattr(tally, side) for tally in tallies], side)
             for key, side in zip(("praised", "mixed", "faulted"), SIDES, strict=True)
         ]
-        shares, notes = [_share_series(t("reviews.praise_share"), tallies)], [f"{one.share:.0%}" for one in tallies]
+        shares, notes = [_share_series(t("reviews.praise_share"), tallies)], [per_cent(one.share) for one in tallies]
         return [
             self._bars("aspect_counts", names, counts, "aspect_counts_note", links=links),
             self._bars("aspect_shares", names, shares, "whisker_note", percent=True, notes=notes, links=links),
@@ -88,7 +87,7 @@ class Figures:
             ("praise_words", overall.praise_words, "positive"),
             ("complaint_words", overall.complaint_words, "negative"),
         )
-        return [self._cloud(key, words, side) for key, words, side in sides if len(words) >= _CLOUD_AT_LEAST]
+        return [self._cloud(key, words, side) for key, words, side in sides if words]
 
     def groups(self) -> list[Figure]:
         groups = [group for group in self._report.groups if group.stance.total]
@@ -98,9 +97,23 @@ class Figures:
             for side in SIDES
         ]
         series[0] = series[0]._replace(intervals=[stance.interval for stance in stances])
-        notes = [f"{stance.share:.0%} · {self._t('reviews.n_reviews', n=stance.total)}" for stance in stances]
+        notes = [f"{per_cent(stance.share)} · {self._t('reviews.n_reviews', n=stance.total)}" for stance in stances]
         names = [group.name for group in groups]
         return [self._bars("group_stances", names, series, "whisker_note", percent=True, notes=notes)] if groups else []
+
+    def _shares(
+        self,
+        key: str,
+        labels: Sequence[str],
+        counts: Sequence[int],
+        tone: str | Sequence[str],
+        note: str | None = None,
+        links: Sequence[str | None] = (),
+    ) -> Figure:
+        shares = [count / sum(counts) for count in counts]
+        notes = [f"{per_cent(share)} ({count:,})" for share, count in zip(shares, counts, strict=True)]
+        series = [Series(self._t("reviews.proportion"), shares, tone)]
+        return self._bars(key, labels, series, note, percent=True, notes=notes, links=links)
 
     def _bars(
         self,
@@ -146,9 +159,6 @@ def quoted(report: Report) -> list[Source]:
     return sorted({quote.source for quote in quotes}, key=lambda source: source.place)
 
 
-def _share_series(name: str, tallies: Sequence[Tally]) -> Series:
-    return Series(name, [tally.share for tally in tallies], "positive", [tally.interval for tally in tallies])
-
-
-def _shares(counts: Sequence[int]) -> list[str]:
-    return [f"{count:,} ({count / sum(counts):.0%})" for count in counts]
+def _share_series(name: str, tallies: Sequence[Tally | None]) -> Series:
+    shares = [one.share if one else None for one in tallies]
+    return Series(name, shares, "positive", [one.interval if one else None for one in tallies])
