@@ -1,5 +1,7 @@
 """`caifeng import` and `caifeng export`."""
 
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,6 +19,7 @@ _SHOWN = {
     "films": "site title year genres directors rating",
     "reviews": "published subject stars text",
     "offers": "site title price seller",
+    "topics": "id headline stories heat",
 }
 
 
@@ -70,5 +73,8 @@ def export(
         if output:
             say(f"Wrote {ws.export_file(what, output):,} {what} to {output}.")
         else:
-            names = _SHOWN[what].split()
-            show(ws.export(what), as_json, {name: lambda row, name=name: gist(row[name]) for name in names})
+            show(ws.export(what), as_json, {name: partial(_cell, name) for name in _SHOWN[what].split()})
+
+
+def _cell(name: str, row: Mapping[str, object]) -> object:
+    return gist(row[name])

@@ -9,7 +9,7 @@ from typing import IO, Literal
 import msgspec
 
 from caifeng.errors import CaifengError
-from caifeng.records import BEIJING, Page
+from caifeng.records import Page
 
 Format = Literal["html", "mhtml", "har", "reply"]
 
@@ -20,7 +20,8 @@ _STARTS: dict[Format, re.Pattern[bytes]] = {
         rb"(?:From|MIME-Version|Snapshot-Content-Location):.*multipart/related", re.DOTALL | re.IGNORECASE
     ),
     "html": re.compile(rb"<[!?a-z]", re.IGNORECASE),
-    "reply": re.compile(rb"\{(?![^\n]*\}\s*\n\s*\{)|(?:/\*\*/ ?)?[\w$.]+\(\s*[{\[]"),  # JSON or JSONP, not JSON Lines
+    # JSON or JSONP, but not JSON Lines.
+    "reply": re.compile(rb"\{(?![^\r\n]*\} *[\r\n]\s*\{)|(?:/\*\*/ ?)?[\w$.]+\(\s*[{\[]"),
 }
 # Chrome and Edge, then the SingleFile extension.
 _SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(http\S+)|Page saved with SingleFile\s+url: (http\S+)")
@@ -52,30 +53,29 @@ def pages_in(name: str, stream: IO[bytes], format: Format, saved: datetime) -> I
     else:
         found = _SAVED_FROM.search(data, 0, 5000)
         url = (found[1] or found[2]).decode(errors="replace") if found else None
-        yield Page(url=url, body=data, fetched=saved, signed_in=True)
+        content_type = "text/html" if format == "html" else "application/json"
+        yield Page(url=url, body=data, fetched=saved, content_type=content_type, signed_in=True)
 
 
 def _mhtml_page(name: str, data: bytes, saved: datetime) -> Page:
     from email import message_from_bytes
-    from email.utils import parsedate_to_datetime
 
     message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
     part = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
     body = part.get_payload(decode=True) if part else None
     if part is None or not isinstance(body, bytes):
         raise CaifengError(f"{name} is an MHTML file with no page in it.")
-    try:
-        saved = _in_beijing(parsedate_to_datetime(str(message["Date"])))
-    except ValueError:
-        pass
+    saved = _time(str(message["Date"]), saved)
     url = "".join(str(message["Snapshot-Content-Location"] or part["Content-Location"]).split())
     return Page(
         url=url if url.startswith("http") else None, body=body, fetched=saved, content_type="text/html", signed_in=True
     )
 
 
-def _in_beijing(time: datetime) -> datetime:
-    return (time.astimezone(BEIJING) if time.tzinfo else time.replace(tzinfo=BEIJING)).replace(microsecond=0)
+def _time(text: str, saved: datetime) -> datetime:
+    from caifeng.text.dates import parse_date
+
+    return (parse_date(text, saved) or saved).replace(microsecond=0)
 
 
 # These name only what is needed, so a HAR's cookies, headers and form data are never even decoded.
@@ -117,17 +117,13 @@ def _har_pages(name: str, data: bytes, saved: datetime) -> Iterator[Page]:
     for entry in entries:
         content = entry.response.content if entry.response and entry.response.status in (200, 304) else None
         if content and _may_hold_records(entry.request.url, content) and (body := _body(content)):
-            from caifeng.text.dates import parse_date
-
-            fetched = _in_beijing(parse_date(entry.started_date_time, saved) or saved)
+            fetched = _time(entry.started_date_time, saved)
             pages += 1
             yield Page(
                 url=entry.request.url, body=body, fetched=fetched, content_type=content.mime_type, signed_in=True
             )
     if not pages:
-        raise CaifengError(
-            f"{name} holds no page's content. Open the Network panel, reload the page and save it again."
-        )
+        raise CaifengError(f"{name} holds no content. Open the Network panel, reload the page and save it again.")
 
 
 def _may_hold_records(url: str, content: _Content) -> bool:

@@ -26,7 +26,7 @@ _CLUTTER = re.compile(r"(^|/)(\.[^/]|~\$|__MACOSX/)|[_.]files/")
 Opener = Callable[[], AbstractContextManager[File]]
 
 
-def for_each_file(folder: Folder, path: str | Path, suffixes: Collection[str]) -> Iterator[tuple[Opener, bool]]:
+def files_in(folder: Folder, path: str | Path, suffixes: Collection[str]) -> Iterator[tuple[Opener, bool]]:
     """A way to open each file, and whether it is one of several. Of several, only those with these suffixes."""
     if Path(path).is_dir():
         found = sorted(Path(root, name) for root, _, names in os.walk(path) for name in names)
@@ -41,7 +41,7 @@ def for_each_file(folder: Folder, path: str | Path, suffixes: Collection[str]) -
             openers = {name: partial(_member, file, archive, member, name) for name, member in members.items()}
             yield from _chosen(folder, file.name, dict(openers), suffixes)
         else:
-            yield partial(nullcontext, file), False
+            yield lambda: nullcontext(file), False
 
 
 def _is_zip(stream: IO[bytes]) -> bool:

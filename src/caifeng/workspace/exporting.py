@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from caifeng.errors import UsageError
-from caifeng.records import RECORD_TYPES, Record
+from caifeng.records import RECORD_TYPES, Kind, Record
 from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def export_file(workspace: "Workspace", what: str, file: str | Path) -> int:
     from caifeng.store.extras import extra_names
 
     kept = {name: KEPT + name for name in extra_names(workspace.database(), _RECORDS[what].kind, _MOST_KEPT_COLUMNS)}
-    header = [*_field_names(_RECORDS[what]), *kept.values()]
+    header = [*_field_names(_RECORDS[what].kind), *kept.values()]
     return write_table((_spread(row, kept) for row in counted), file, header)
 
 
@@ -54,14 +54,18 @@ def is_archive(file: str | Path) -> bool:
 
 
 def record_row(record: Record) -> dict[str, object]:
-    return {name: getattr(record, name) for name in _field_names(type(record))}
+    return {name: getattr(record, name) for name in _field_names(record.kind)}
 
 
 @cache
-def _field_names(cls: type[Record]) -> list[str]:
+def _field_names(kind: Kind) -> list[str]:
     """The id, then what the record says, then where it came from."""
     common = [field.name for field in fields(Record)]
-    return ["id", *(field.name for field in fields(cls) if field.name not in (*common, "part")), *common[1:]]
+    return [
+        "id",
+        *(field.name for field in fields(RECORD_TYPES[kind]) if field.name not in (*common, "part")),
+        *common[1:],
+    ]
 
 
 def _spread(row: Mapping[str, object], columns: Mapping[str, str]) -> Mapping[str, object]:

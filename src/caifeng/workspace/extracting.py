@@ -11,7 +11,7 @@ from caifeng.sources.recipes import Recipe
 from caifeng.sources.saved import Format, pages_in, saved_format
 from caifeng.text.urls import canonical
 from caifeng.workspace import settings
-from caifeng.workspace.bundles import PAGE_SUFFIXES, for_each_file
+from caifeng.workspace.bundles import PAGE_SUFFIXES, files_in
 from caifeng.workspace.exporting import record_row
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.inputs import File
@@ -41,7 +41,7 @@ def extract(folder: Folder, path: str | Path, *, url: str | None) -> Iterator[Ex
     if url and not canonical(url):
         raise UsageError(f"{url!r} is not a web address. It must start with http:// or https://.")
     recipes, failed = settings.recipes(folder), 0
-    for opener, one_of_several in for_each_file(folder, path, PAGE_SUFFIXES):
+    for opener, one_of_several in files_in(folder, path, PAGE_SUFFIXES):
         try:
             with opener() as file:
                 yield from _extract_file(folder, file, url, recipes)

@@ -15,7 +15,7 @@ from caifeng.sources.tables.layout import Layout
 from caifeng.sources.tables.records import CONTENT, record_fields
 from caifeng.sources.tables.table import Faults
 from caifeng.store import pages, records
-from caifeng.workspace.bundles import PAGE_SUFFIXES, TABLE_SUFFIXES, for_each_file
+from caifeng.workspace.bundles import PAGE_SUFFIXES, TABLE_SUFFIXES, files_in
 from caifeng.workspace.exporting import is_archive
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.inputs import File, layouts_in, reporting
@@ -51,7 +51,7 @@ def import_file(folder: Folder, path: str | Path, *, kind: Kind | None, columns:
 
         return import_warc(folder, Path(path))
     job = _Import(folder, kind, columns, Imported(str(path)))
-    for opener, one_of_several in for_each_file(folder, path, (*PAGE_SUFFIXES, *TABLE_SUFFIXES)):
+    for opener, one_of_several in files_in(folder, path, (*PAGE_SUFFIXES, *TABLE_SUFFIXES)):
         try:
             with opener() as file:
                 job.take(file)
@@ -87,7 +87,9 @@ class _Import:
     def _take_tables(self, file: File) -> None:
         with reporting(self.folder, file.name) as faults:
             for layout in layouts_in(self.folder, file, self.kind, self.columns, faults):
-                self.folder.notify(f"{layout.table.name}, as {layout.shape}s. {layout.describe()}")
+                self.folder.notify(
+                    f"{layout.table.name}, as {layout.shape}s. {layout.describe()}{layout.describe_others()}"
+                )
                 self._store(_records(layout, faults), file.name, file.modified)
         self.result.unreadable += faults.counts[Faults.ROW]
 
@@ -96,9 +98,11 @@ class _Import:
         from caifeng.workspace.extracting import readings, refusal_message
         from caifeng.workspace.settings import recipes
 
+        # With no address to go by, an "article" in JSON is only the general reader's guess at a table.
+        kinds = ({self.kind} if self.kind else set(RECORD_TYPES)) - ({"article"} if format == "reply" else set())
         found, refused = False, None
         for page, reading in readings(file, format, recipes(self.folder)):
-            reading = replace(reading, records=tuple(r for r in reading.records if self.kind in (None, r.kind)))
+            reading = replace(reading, records=tuple(r for r in reading.records if r.kind in kinds))
             found = found or bool(reading.records)
             if reading.refusal:
                 refused = refused or reading

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
 
@@ -36,7 +37,7 @@ class Entry(NamedTuple, Generic[R]):
 
 def read_records(folder: Folder, file: str | Path, cls: type[R], columns: Mapping[str, str] | None) -> Iterator[R]:
     """One for each row, even if its text is empty. A row without an id gets its position, from 1."""
-    return (record for _, record, _ in _read(folder, file, cls, columns or {}))
+    return map(itemgetter(1), _read(folder, file, cls, columns or {}))
 
 
 def read_entries(
@@ -105,8 +106,10 @@ def layouts_in(
                 layout = Layout(table, shape, columns, file.modified, fields)
             else:
                 layout = layout_by_content(table, columns, file.modified)
-            for choices in [(name,) for name in needed] or [CONTENT[layout.shape]]:
-                layout.require(*choices)
+            for name in needed:
+                layout.require(name)
+            if layout.shape in CONTENT:
+                layout.require(*CONTENT[layout.shape])
         except CaifengError as error:
             errors.append(error)
         else:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -17,6 +18,7 @@ Reader = Callable[[Any], Any]
 
 DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)(?!\d)(.*)", re.DOTALL)
 _ROUNDED = re.compile(r"\d(\.\d+)?[eE]\+\d+")
+_EXCEL_DAY = re.compile(r"[2-6]\d{4}(\.\d+)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=BEIJING)
 _LONGEST_AMOUNT = 40
 _YES = {"true", "1", "yes", "y", "是", "有", "有货", "现货", "instock", "in stock"}
@@ -35,7 +37,9 @@ def verbatim(cell: Any) -> str:
 def prose(cell: Any) -> str | None:
     if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
         cell = "\n".join(cell)
-    return None if isinstance(cell, list | dict) else verbatim(cell).strip().replace("\r\n", "\n")
+    if isinstance(cell, list | dict):
+        return None
+    return verbatim(cell).replace("\0", "").strip().replace("\r\n", "\n").replace("\xa0", " ")
 
 
 def word(cell: Any) -> str | None:
@@ -45,13 +49,14 @@ def word(cell: Any) -> str | None:
 
 def identifier(cell: Any) -> str | None:
     """Not one that a spreadsheet has rounded to `1E+12`, which many rows would then share."""
-    text = verbatim(cell).strip()
+    text = (cell if type(cell) is str else verbatim(cell)).strip()
     return None if not text or ("+" in text and _ROUNDED.fullmatch(text)) else text
 
 
 def reference(cell: Any) -> str | None:
+    """pandas writes `12.0` in a column of numbers with gaps."""
     text = identifier(cell)
-    return None if text in NULL else text
+    return None if not text or text in NULL else text.removesuffix(".0")
 
 
 def person(cell: Any) -> str | None:
@@ -88,6 +93,8 @@ def flag(cell: Any) -> bool | None:
 def _amount(cell: Any) -> str:
     """Nothing for a sentence, whatever numbers it holds."""
     text = verbatim(cell).strip()
+    if "+" in text and _ROUNDED.fullmatch(text):
+        return verbatim(float(text))
     return text if len(text) <= _LONGEST_AMOUNT else ""
 
 
@@ -128,9 +135,8 @@ def year(cell: Any) -> int | None:
 def minutes(cell: Any) -> int | None:
     """From `136分钟`, `2小时16分`, `02:16:00` or `45:10`; of several cuts, the first."""
     text = verbatim(cell[0] if isinstance(cell, list) and cell else cell)[:_LONGEST_AMOUNT]
-    if found := re.search(r"(?:(\d+):)?(\d+):\d\d", text) or re.search(
-        r"(\d+) ?(?:小时|h)[a-z ]*(\d*)", text, re.IGNORECASE
-    ):
+    clock = re.search(r"(?:(\d+):)?(\d+):\d\d", text)
+    if found := clock or re.search(r"(\d+) ?(?:小时|h)[a-z ]*(\d*)", text, re.IGNORECASE):
         return int(found[1] or 0) * 60 + int(found[2] or 0)
     return parse_count(text)
 
@@ -176,28 +182,18 @@ def _json(text: str) -> Any:
 def time(cell: Any, *, now: datetime, order: str | None = None) -> datetime | None:
     """In Beijing time, unless the cell names its zone. `order` is `dmy`, `mdy` or `ymd`, for dates like 01/02/24."""
     text = verbatim(cell).strip()
-    try:
-        if text.replace(".", "", 1).isdecimal():
-            return _time_from_number(text)
-        if found := DAY_AND_MONTH.match(text):
-            if not order:
-                return None
-            parts = dict(zip(order, found.groups(), strict=False))
-            century = "" if len(parts["y"]) == 4 else "20" if int(parts["y"]) <= now.year % 100 + 1 else "19"
-            text = f"{century}{parts['y']}-{parts['m']:0>2}-{parts['d']:0>2}{found[4]}"
-        moment = datetime.fromisoformat(text)
-        return moment.astimezone(BEIJING) if moment.tzinfo else moment.replace(tzinfo=BEIJING)
-    except (ValueError, OverflowError):
-        from caifeng.text.dates import parse_date
-
-        return parse_date(text, now) if len(text) <= 2 * _LONGEST_AMOUNT else None
+    if _EXCEL_DAY.fullmatch(text):
+        return _EXCEL_EPOCH + timedelta(seconds=round(float(text) * 86_400))
+    if order and (found := DAY_AND_MONTH.match(text)):
+        parts = dict(zip(order, found.groups(), strict=False))
+        century = "" if len(parts["y"]) == 4 else "20" if int(parts["y"]) <= now.year % 100 + 1 else "19"
+        text = f"{century}{parts['y']}-{parts['m']:0>2}-{parts['d']:0>2}{found[4]}"
+    return _date_parser()(text, now) if len(text) <= 2 * _LONGEST_AMOUNT else None
 
 
-def _time_from_number(text: str) -> datetime | None:
-    value = float(text)
-    if 20_000 < value < 80_000:
-        return _EXCEL_EPOCH + timedelta(seconds=round(value * 86_400))
-    if len(text) in (8, 12, 14) and text.startswith(("19", "20")):
-        return datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S").replace(tzinfo=BEIJING)
-    seconds = next((value / unit for unit in (1, 1e3, 1e6) if 3e8 < value / unit < 5e9), None)
-    return datetime.fromtimestamp(int(seconds), BEIJING) if seconds else None
+@cache
+def _date_parser() -> Callable[[str, datetime], datetime | None]:
+    """Loaded only for tables with dates, because its patterns are slow to compile."""
+    from caifeng.text.dates import parse_date
+
+    return parse_date

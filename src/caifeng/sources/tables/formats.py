@@ -1,22 +1,25 @@
 """Tells a table's format from its first bytes."""
 
 import io
+import re
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import IO, AnyStr
 
 from caifeng.errors import CaifengError
+from caifeng.sources.tables.grids import Line, table_in
 from caifeng.sources.tables.json_rows import document_table, is_object, lines_table
 from caifeng.sources.tables.table import Faults, Table
 
 _LONGEST_LINE = 200_000_000
 _SAMPLE_BYTES = 1 << 16
+_OBJECT = re.compile(r"\s*\{.*\}\s*")
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"]
 
 
 def tables_in(name: str, stream: IO[bytes], wanted: Collection[str], faults: Faults) -> Iterator[Table]:
-    """The tables in a seekable stream, each to be read before the next. `wanted` has the headers that the user named."""
+    """The tables in a seekable stream. Read each before the next. `wanted` has the headers that the user named."""
     head = stream.read(_SAMPLE_BYTES)
     stream.seek(0)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -57,14 +60,24 @@ def _text_table(name: str, lines: Iterator[str], wanted: Collection[str], faults
     filled = [line for line in top if line.strip()]
     start = filled[0].lstrip()[:1000] if filled else ""
     lines = chain(top, lines)
-    if "\0" in start or start.startswith(("%PDF", "<")):
+    if start.startswith("<") and name.lower().endswith(".xls"):
+        return table_in(name, _html_rows(_whole(name, lines)), wanted, faults)
+    if "\0" in start or start.startswith(("%PDF", "<!", "<?", "<html")):
         raise CaifengError(f"{name} is not a table. Give CSV, TSV, XLSX, XLS, ODS, JSON or JSON Lines.")
-    if len(filled) > 1 and ((any(map(is_object, filled[:2])) and start[0] != "[") or name.endswith(".jsonl")):
-        if start.strip() not in ("[", "{"):
-            return lines_table(name, lines, faults)
-    if start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in '{["]'):
+    opens_document = start.startswith("[") or start.strip() == "{"
+    if len(filled) > 1 and not opens_document and (any(map(_OBJECT.fullmatch, filled[:2])) or name.endswith(".jsonl")):
+        return lines_table(name, lines, faults)
+    if start and (re.match(r'\{|\[\s*([{\["\]]|$)', start) or name.lower().endswith(".json")):
         return document_table(name, _whole(name, lines), faults)
     return delimited_table(name, lines, wanted, faults)
+
+
+def _html_rows(html: str) -> Iterator[Line]:
+    """Many sites' "export to Excel" gives an HTML table under that name."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    for number, row in enumerate(LexborHTMLParser(html).css("tr"), 1):
+        yield number, [cell.text() for cell in row.iter() if cell.tag in ("td", "th")]
 
 
 def _whole(name: str, lines: Iterator[str]) -> str:
@@ -72,5 +85,5 @@ def _whole(name: str, lines: Iterator[str]) -> str:
     for line in lines:
         text.write(line)
         if text.tell() > _LONGEST_LINE:
-            raise CaifengError(f"{name} is JSON of over {_LONGEST_LINE:,} characters. Save it as JSON Lines.")
+            raise CaifengError(f"{name} is a document of over {_LONGEST_LINE:,} characters. Save it as JSON Lines.")
     return text.getvalue()

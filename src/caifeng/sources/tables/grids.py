@@ -12,12 +12,13 @@ Line = tuple[int, Sequence[Any]]
 """A row's number and its cells. An empty cell is an empty string."""
 
 HEADER_WITHIN = 30
-_TOTAL = re.compile(r"\s*(?:[合总小共]\s*计|(?:grand |sub)?totals?|sum|平均值?|average)[:：]?\s*$", re.IGNORECASE)
-_NOTE = re.compile(
-    r"\s*(?:(?:[合总]?计|共计?|total:?) ?\d|\(?\d+ (?:rows|records)|#\s|(?:导出|生成|制表)(?:时间|日期|人)"
+_FOOTER = re.compile(
+    r"\s*(?:(?P<total>[合总小共]\s*计|(?:grand |sub)?totals?|sum|平均值?|average)[:：]?\s*$"
+    r"|(?:[合总]?计|共计?|total:?) ?\d|\(?\d+ (?:rows|records)|#\s|(?:导出|生成|制表)(?:时间|日期|人)"
     r"|(?:数据来源|来源|备?注|说明|source|notes?)[:：]|(?:generated|exported|printed)\b|end of |page \d)",
     re.IGNORECASE,
 )
+_SUM = re.compile(r"\D{0,3}[\d,. ]*\D{0,3}")
 
 
 def header_score(cells: Sequence[Any], wanted: Collection[str]) -> tuple[int, int]:
@@ -48,6 +49,13 @@ def _is_blank(cells: Sequence[Any]) -> bool:
     return all(isinstance(cell, str) and not cell.strip(" \t\r\n\xa0\u3000\x1a\0") for cell in cells)
 
 
+def _is_footer(label: str, cells: Sequence[Any]) -> bool:
+    """A note stands alone in its row, and a total among numbers."""
+    others = [str(cell) for cell in cells if cell not in ("", label)]
+    found = _FOOTER.match(label)
+    return not others or bool(found and found["total"] and all(map(_SUM.fullmatch, others)))
+
+
 def _unique(cells: Sequence[Any]) -> list[str]:
     names: dict[str, None] = {}
     for n, cell in enumerate(cells, 1):
@@ -64,7 +72,7 @@ def _rows(name: str, header: list[str], lines: Iterator[Line], faults: Faults) -
             if first.strip("\ufeff ") in names and set(again := _unique(cells)) == names:
                 header = again  # files joined end to end
                 continue
-            if width > 1 and (_TOTAL.match(first) or (_NOTE.match(first) and sum(map(bool, cells)) == 1)):
+            if width > 1 and _FOOTER.match(first) and _is_footer(first, cells):
                 faults.add(Faults.FOOTER, name, number, "left out", first)
                 continue
         if len(cells) > width and not _is_blank(cells[width:]):

@@ -58,18 +58,21 @@ class Layout:
             raise self.doubts[0]
 
     def describe(self) -> str:
+        """In the form that `--column` takes."""
         taken = []
         for header in filter(self.columns.__contains__, self.table.header):
             field, _, spelling = self.columns[header]
-            taken.append(
-                field if header == field and not spelling else f"{field}={header}:{spelling or ''}".rstrip(":")
-            )
+            spelt = f"{header}:{spelling}" if spelling else header
+            taken.append(field if spelt == field else f"{field}={spelt}")
+        return f"Columns: {_some(taken)}."
+
+    def describe_others(self) -> str:
         others = [header for header in self.table.header if header not in self.columns]
-        parts = {"Columns": taken}
-        if self.shape != "plain":
-            parts["Kept under `extra`"] = [name for header in others if (name := self._kept_as(header))]
-            parts["Left out as personal"] = [header for header in others if not self._kept_as(header)]
-        return " ".join(f"{label}: {_some(headers)}." for label, headers in parts.items() if headers)
+        parts = {
+            "Kept under `extra`": [name for header in others if (name := self._kept_as(header))],
+            "Left out as personal": [header for header in others if not self._kept_as(header)],
+        }
+        return "".join(f" {label}: {_some(headers)}." for label, headers in parts.items() if headers)
 
     def keep_text_verbatim(self) -> None:
         for header, column in self.columns.items():
@@ -85,14 +88,14 @@ class Layout:
             for header, cell in row.items():
                 if cell is None or cell == "":
                     continue
-                if column := columns.get(header) or (header not in others and self._adopt(header, row)):
-                    if (value := column.read(cell)) is not None:
-                        fields[column.field] = value
-                    elif not _says_nothing(cell) and column.read is not cells.person:
-                        faults.add(Faults.CELL, self.table.name, number, f"{header} gives no {column.field}", cell)
-                        self._keep(extra, self._kept_as(header), cell)
-                else:
+                column = columns.get(header) or (header not in others and self._adopt(header, row))
+                if not column:
                     self._keep(extra, others[header], cell)
+                elif (value := column.read(cell)) is not None:
+                    fields[column.field] = value
+                elif not _says_nothing(cell) and column.read is not cells.person:
+                    faults.add(Faults.CELL, self.table.name, number, f"{header} gives no {column.field}", cell)
+                    self._keep(extra, self._kept_as(header), cell)
             if "extra" in fields:
                 extra |= self._anonymous(fields.pop("extra"))
             if extra:
@@ -189,15 +192,20 @@ def _says_nothing(cell: Any) -> bool:
 
 def _suits(column: Column, sample: list[Any], *, weak: bool) -> bool:
     """Whether the cells bear out the header: `评论` may hold reviews or their number, and `score` a probability."""
+    has_zeros = any(cells.number(cell) == 0 for cell in sample[:100])
     sample = [cell for cell in sample[:100] if not _says_nothing(cell)]
     texts = list(map(cells.verbatim, sample))
     fitting = sum(column.read(cell) is not None for cell in sample)
     if column.field == "text":
         fitting -= sum(len(text) < 12 and text.strip()[0].isdecimal() and bool(cells.count(text)) for text in texts)
-    elif column.field == "stars" and all(0 < (cells.number(cell) or 9) <= 1 for cell in sample):
-        fitting = sum(cells.number(cell) == 1 for cell in sample) // len(set(texts) or [0])
+    elif column.field == "stars":
+        # Neither labels of 0 and 1 nor averages such as 9.3 are one reviewer's stars.
+        numbers = [value for cell in sample if (value := cells.number(cell))]
+        labels = max(numbers, default=0) <= 1 and (has_zeros or min(numbers, default=1) < 1)
+        fitting -= sum(labels or value % 0.5 > 0 for value in numbers)
     elif weak and column.field == "subject":
-        fitting *= 2 * len(set(texts)) <= len(texts) and not cells.stars(texts[0], out_of=5) if texts else 0
+        repeated = 2 * len(set(texts)) <= len(texts)
+        fitting = repeated * sum(not cells.stars(text, out_of=5) for text in texts)
     elif weak and column.field == "seller":
         fitting -= sum(text in names.SITES for text in texts)
     elif weak and column.field == "site":

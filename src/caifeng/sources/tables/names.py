@@ -16,7 +16,7 @@ _NOISE = re.compile(r"\([^()万千亿]*\)|[\s_\-:*\"'\ufeff\u200b]")
 
 UNKNOWN = frozenset(_DATA["unknown"].split())
 NULL = frozenset(_DATA["null"].split())
-SITES = {name: site for site, names in _DATA["sites"].items() for name in (site, *names.split())}
+SITES: dict[str, str] = {name: site for site, names in _DATA["sites"].items() for name in (site, *names.split())}
 
 
 class Platform(NamedTuple):

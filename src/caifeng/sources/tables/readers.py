@@ -85,6 +85,8 @@ def _date_order(sample: list[Any]) -> str | None:
     dates = [found for cell in sample if isinstance(cell, str) and (found := cells.DAY_AND_MONTH.match(cell))]
     if not dates:
         return None
+    if all(found[0][found.end(1)] == "." and len(found[3]) == 4 for found in dates):
+        return "dmy"  # nobody writes month.day.year
     orders = ["dmy", "mdy", *(["ymd"] if all(len(found[3]) == 2 for found in dates) else [])]
     misfits = {
         order: sum(int(found[order.index("m") + 1]) > 12 or int(found[order.index("d") + 1]) > 31 for found in dates)
@@ -112,8 +114,10 @@ def _scale(sample: list[Any], usual: int) -> str | None:
     """A few numbers above the usual top are slips. Many are another scale."""
     numbers = [value for cell in sample if "/" not in str(cell) and (value := cells.number(cell))]
     above = sorted(value for value in numbers if value > usual)
-    if len(above) < 2 or 5 * len(above) < len(numbers):
+    if not above or 5 * len(above) < len(numbers):
         return None
+    if len(above) == 1 < len(numbers):
+        raise AmbiguousError(f"{above[0]:g}", [str(usual), "10" if above[0] <= 10 else "100"])
     if above[len(above) * 9 // 10] <= 10:
         return "10"
     return "50" if usual == 5 and all(value <= 50 and value % 5 == 0 for value in above) else "100"

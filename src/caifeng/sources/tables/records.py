@@ -6,7 +6,7 @@ from datetime import datetime
 from statistics import median
 from typing import Any
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import UsageError
 from caifeng.records import RECORD_TYPES, Offer
 from caifeng.sources.tables import cells, names
 from caifeng.sources.tables.layout import Layout
@@ -23,9 +23,11 @@ def layout_by_content(table: Table, chosen: Mapping[str, str], now: datetime) ->
     kinds = [kind for kind in RECORD_TYPES if chosen.keys() <= names.usual_names(kind).keys()]
     layouts = [Layout(table, kind, chosen, now) for kind in kinds or ["review"]]
     possible = [layout for layout in layouts if layout.fields.keys() & CONTENT[layout.shape]]
-    if not possible:
-        return next((layout for layout in layouts if layout.shape == "review"), layouts[0])
-    most = max(map(_evidence, possible))
+    most = max(map(_evidence, possible), default=-1)
+    # If the kind that fits best lacks only its text, asking for that beats settling for another kind.
+    nearest = max(layouts, key=lambda layout: (len(layout.fields), layout.shape == "review"))
+    if len(nearest.fields) > most:
+        return nearest
     best = {layout.shape: layout for layout in possible if _evidence(layout) == most}
     if len(best) == 1:
         return best.popitem()[1]
@@ -45,11 +47,14 @@ def layout_by_content(table: Table, chosen: Mapping[str, str], now: datetime) ->
 
 def _evidence(layout: Layout) -> int:
     fields = layout.fields
-    # Reviews often come with many columns about their product or film, but a column of reviews settles it.
-    text = names.key(fields.get("text", "text"))
-    opinions = layout.shape == "review" and text not in names.usual_names("article")["text"] and "stars" in fields
-    named = layout.shape == "review" and text in names.usual_names("review")["text"][1:20]
-    return len(fields) + 100 * (layout.exported or bool(layout.platform)) + 10 * (opinions or named)
+    if layout.exported or layout.platform:
+        return 100
+    if layout.shape != "review" or names.key(fields["text"]) in names.usual_names("article")["text"]:
+        return len(fields)
+    # Reviews may come with many columns about their subject, and a list of films with one review of each.
+    subjects = _texts(layout, "subject") if "subject" in fields else []
+    one_each = len(set(subjects)) == len(subjects) > 0
+    return len(fields) + bool(_texts(layout, "text")) * (1 if one_each else 10)
 
 
 def _texts(layout: Layout, field: str) -> list[str]:
@@ -58,11 +63,9 @@ def _texts(layout: Layout, field: str) -> list[str]:
 
 def record_fields(layout: Layout, faults: Faults) -> Iterator[tuple[int, Cells, dict[str, Any]]]:
     """As `Layout.read`, with what the table as a whole says: its platform, and what its reviews are about."""
-    layout.require(*CONTENT[layout.shape])
-    return layout.read(faults) if layout.exported else _completed(layout, faults)
-
-
-def _completed(layout: Layout, faults: Faults) -> Iterator[tuple[int, Cells, dict[str, Any]]]:
+    if layout.exported:
+        yield from layout.read(faults)
+        return
     common: dict[str, object] = {}
     if layout.platform:
         common["site"] = layout.platform.site
@@ -99,8 +102,5 @@ def _site_of(url: str) -> str | None:
 def offer_in(cell: Any, now: datetime) -> Offer:
     """A cell that holds a whole offer: an object, the JSON of one, or just a title."""
     row = cells.structure(dict[str, Any])(cell) or {"title": cell}
-    try:
-        [(_, _, fields)] = record_fields(Layout(Table("", iter([(1, row)])), Offer.kind, {}, now), Faults())
-    except CaifengError:
-        return Offer(title="", extra=row)
+    [(_, _, fields)] = record_fields(Layout(Table("", iter([(1, row)])), Offer.kind, {}, now), Faults())
     return Offer(**{"title": "", **fields})

@@ -16,7 +16,7 @@ class Faults:
     """Counts what could not be read in a file, and keeps a few examples of each sort."""
 
     ROW = "could not be read"
-    CELL = "had a cell that could not be read, which is kept under `extra`"
+    CELL = "had a cell that could not be read, so that its field is unknown"
     FOOTER = "had a total or a note, and no data"
 
     def __init__(self) -> None:

@@ -1,0 +1,65 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from caifeng.text.amounts import parse_count, parse_price, parse_stars
+from caifeng.text.pseudonyms import pseudonym
+
+
+@pytest.mark.parametrize(
+    ("text", "price"),
+    [
+        ("￥5,299.00", "5299"),
+        ("1.299,00 €", "1299"),
+        ("1 299,50", "1299.5"),
+        ("１２．５元", "12.5"),
+        ("1.2万", "12000"),
+        ("¥99-¥199", "99"),
+        ("2件 ¥59", "59"),
+    ],
+)
+def test_prices(text, price):
+    assert parse_price(text) == Decimal(price)
+
+
+@pytest.mark.parametrize("text", ["-1.00", "¥-1.00", "0.00", "暂无报价", "", "¥2?99", "\ue1a2.5", "1.2.3", "9" * 40])
+def test_unknown_prices(text):
+    assert parse_price(text) is None
+
+
+@given(st.decimals(Decimal("0.01"), 10**9, places=2))
+def test_a_price_has_one_spelling_however_it_was_written(price):
+    german = f"{price:,}".translate(str.maketrans(",.", ".,"))
+    assert {str(parse_price(text)) for text in (f"¥{price:,}", f"{german} €", str(float(price)))} == {str(price)}
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("2万+", 20_000), ("1.2亿", 120_000_000), ("7700+评价", 7700), ("1.5w", 15_000), ("1,234", 1234), ("0", 0)],
+)
+def test_counts(text, count):
+    assert parse_count(text) == count
+
+
+@pytest.mark.parametrize("text", ["4", "4.0", "4星", "四星", "推荐", "allstar40 rating", "★★★★☆", "8/10", "3.5"])
+def test_four_stars(text):
+    assert parse_stars(text) == 4
+
+
+@pytest.mark.parametrize("text", ["0", "6", "未评分", " ", "不推荐", "☆☆☆☆☆", "\ue0f1"])
+def test_no_stars(text):
+    assert parse_stars(text) is None
+
+
+@given(st.text("0123456789.,-+e万亿¥ /星★", max_size=30))
+def test_any_text_gives_a_possible_value_or_none(text):
+    assert (parse_price(text) or 1) > 0
+    assert (parse_count(text) or 0) >= 0
+    assert parse_stars(text) in (None, 1, 2, 3, 4, 5)
+
+
+def test_a_pseudonym_hides_the_name_and_is_its_own():
+    assert "小明" not in pseudonym("小明") != pseudonym("小红")
+    assert pseudonym(pseudonym("小明")) == pseudonym(" 小明")
