@@ -96,9 +96,11 @@ def _grid(rows: Iterable[Row], header: Sequence[str] | None) -> Iterator[Iterabl
 
 def _flat(value: object) -> str:
     """What has no cell type of its own: a list of plain words as `剧情 / 爱情`, anything else as JSON."""
+    if value in ({}, (), []):
+        return ""
     if isinstance(value, list | tuple) and all(isinstance(v, str) and v and not _LIST_MARKS.search(v) for v in value):
         return " / ".join(value)
-    return "" if value == {} else _encode(value).decode()
+    return _encode(value).decode()
 
 
 def _write_csv(grid: Iterable[Iterable[object]], stream: BinaryIO) -> None:
@@ -109,12 +111,13 @@ def _write_csv(grid: Iterable[Iterable[object]], stream: BinaryIO) -> None:
 
 
 def _csv_cell(value: object) -> object:
-    if isinstance(value, int | float | Decimal):
-        return value
-    if isinstance(value, datetime):
-        return _beijing(value).isoformat(" ")
-    text = value if isinstance(value, str) else _flat(value)
-    return "'" + text if _FORMULA.match(text) else text
+    if not isinstance(value, str):
+        if isinstance(value, datetime):
+            return _beijing(value).isoformat(" ")
+        if isinstance(value, (int, float, Decimal)):
+            return value
+        value = _flat(value)
+    return "'" + value if _FORMULA.match(value) else value
 
 
 def _beijing(time: datetime) -> datetime:

@@ -31,15 +31,16 @@ def verbatim(cell: Any) -> str:
         return cell
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
         return str(int(cell))
-    return msgspec.json.encode(cell).decode() if isinstance(cell, list | dict) else str(cell)
+    return msgspec.json.encode(cell).decode() if isinstance(cell, (list, dict)) else str(cell)
 
 
 def prose(cell: Any) -> str | None:
-    if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
-        cell = "\n".join(cell)
-    if isinstance(cell, list | dict):
-        return None
-    return verbatim(cell).replace("\0", "").strip().replace("\r\n", "\n").replace("\xa0", " ")
+    if not isinstance(cell, str):
+        if isinstance(cell, dict) or (isinstance(cell, list) and not all(isinstance(part, str) for part in cell)):
+            return None
+        cell = "\n".join(cell) if isinstance(cell, list) else verbatim(cell)
+    text: str = cell.replace("\0", "").strip().replace("\r\n", "\n").replace("\xa0", " ")
+    return text
 
 
 def word(cell: Any) -> str | None:

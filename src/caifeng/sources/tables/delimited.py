@@ -24,7 +24,8 @@ def delimited_table(name: str, lines: Iterator[str], wanted: Collection[str], fa
         numbered = ((n, {"text": line.strip()}) for n, line in enumerate(chain(top, lines), 1) if line.strip())
         return Table(name, numbered, ["text"])
     # In a single column a comma is only a comma.
-    rows = _split(name, chain(top, lines), separator if width > 1 else "\0", faults)
+    spaced = bool(top) and f"{separator} " in top[0]
+    rows = _split(name, chain(top, lines), separator if width > 1 else "\0", spaced, faults)
     return table_in(name, _unbroken(name, rows, wanted, faults), wanted, faults)
 
 
@@ -34,7 +35,7 @@ def _scores(lines: list[str], separator: str, wanted: Collection[str]) -> Iterat
         yield named, width if named or separator != "，" else 0
 
 
-def _split(name: str, lines: Iterator[str], separator: str, faults: Faults) -> Iterator[Line]:
+def _split(name: str, lines: Iterator[str], separator: str, spaced: bool, faults: Faults) -> Iterator[Line]:
     """A quote that opens no quoted cell is text. It must not swallow the lines after it, so they are read again."""
     taken: list[str] = []
     again: deque[str] = deque()
@@ -47,7 +48,7 @@ def _split(name: str, lines: Iterator[str], separator: str, faults: Faults) -> I
     number = 1
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=separator == ","):
+            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=spaced):
                 text = "".join(taken)
                 if "'" in text or '="' in text:
                     cells = [_unguarded(cell) for cell in cells]

@@ -46,7 +46,10 @@ def table_in(name: str, lines: Iterator[Line], wanted: Collection[str], faults: 
 
 
 def _is_blank(cells: Sequence[Any]) -> bool:
-    return all(isinstance(cell, str) and not cell.strip(" \t\r\n\xa0\u3000\x1a\0") for cell in cells)
+    for cell in cells:  # noqa: SIM110 (a generator would cost more than the rest of the row)
+        if not isinstance(cell, str) or cell.strip(" \t\r\n\xa0\u3000\x1a\0"):
+            return False
+    return True
 
 
 def _is_footer(label: str, cells: Sequence[Any]) -> bool:

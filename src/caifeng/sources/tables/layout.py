@@ -170,7 +170,7 @@ class Layout:
 
     def _keep(self, extra: dict[str, object], name: str | None, cell: Any) -> None:
         """As text, so that a table gives the same records in every format."""
-        if name and (value := self._anonymous(cell) if isinstance(cell, list | dict) else cells.word(cell)):
+        if name and (value := self._anonymous(cell) if isinstance(cell, (list, dict)) else cells.word(cell)):
             extra[name] = value
 
     def _anonymous(self, value: Any, depth: int = 0) -> Any:

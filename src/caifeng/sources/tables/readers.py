@@ -62,18 +62,23 @@ def spelling_of(shape: str, field: str, sample: list[Any]) -> str | None:
 
 def reader_for(shape: str, field: str, spelling: str | None, now: datetime) -> Reader:
     if field in TIMES:
-        return partial(cells.time, now=now, order=spelling)
+        return _remembering(partial(cells.time, now=now, order=spelling))
     if field in _PRICES:
         return cells.price_with_decimal_comma if spelling == "comma" else cells.price
     if field == "stars":
-        known = lru_cache(1000)(partial(cells.stars, out_of=int(spelling or 5)))
-        return lambda cell: known(cells.verbatim(cell))
+        return _remembering(partial(cells.stars, out_of=int(spelling or 5)))
     if field == "rating":
         if shape == "plain":
             return _any_rating
         top = 5 if shape == Offer.kind else 10
         return partial(cells.rating, top=top, out_of=int(spelling or top))
     return _READERS.get(field, cells.word)
+
+
+def _remembering(read: Reader) -> Reader:
+    """For columns of few values that are dear to read."""
+    known = lru_cache(4096)(read)
+    return lambda cell: known(cells.verbatim(cell))
 
 
 def _any_rating(cell: Any) -> float | None:
