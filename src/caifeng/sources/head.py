@@ -1,12 +1,16 @@
-"""What a page says about itself to programs: its meta tags, its JSON-LD and its address."""
+"""What a page says about itself to programs: its meta tags, its JSON-LD, its title and its address."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from caifeng.sources.document import Document
 from caifeng.text.normalise import squeeze
 from caifeng.text.urls import canonical
+
+_SEPARATOR = re.compile(r"\s*(?:_+|\||｜|--+|\s[-–—·»>:]+\s|(?<![\da-zA-Z])-|-(?![\da-zA-Z]))\s*")
+_NOT_WORD = re.compile(r"[\W_]+")
 
 Thing = dict[str, Any]
 """A schema.org object, in the shape that JSON-LD gives it."""
@@ -47,3 +51,20 @@ def address_of(document: Document, meta: dict[str, str]) -> str | None:
     link = document.tree.css_first('link[rel="canonical"][href]')
     url = canonical((link and link.attrs["href"]) or meta.get("og:url", ""))
     return url if url and url.split("/", 3)[3] else None
+
+
+def site_of(url: str) -> str:
+    """The host, with its port where that is not the usual one."""
+    return url.split("/", 3)[2].rpartition("@")[2]
+
+
+def without_site(title: str) -> str:
+    """`headline_section_site` to `headline`."""
+    parts = _SEPARATOR.split(title)
+    longest = max(parts, key=len)
+    return title[: title.index(longest) + len(longest)] if len(longest) > len(parts[0]) >= 8 else longest
+
+
+def key_of(text: str) -> str:
+    """A title without the spaces and marks in which its copies differ."""
+    return _NOT_WORD.sub("", text).lower()

@@ -6,13 +6,12 @@ from dataclasses import replace
 from caifeng.records import Article, Link, Reading
 from caifeng.sources.article import byline, scripts
 from caifeng.sources.article.body import body_of, is_prose, text_of
-from caifeng.sources.article.headline import echo_of, heading_above, without_site
+from caifeng.sources.article.headline import echo_of, heading_above
 from caifeng.sources.article.layout import Line, lay_out
 from caifeng.sources.article.parts import parts_of, without_part
-from caifeng.sources.article.words import pattern
 from caifeng.sources.document import Document
-from caifeng.sources.head import address_of, json_ld_of, meta_of, things
-from caifeng.text.urls import host_of
+from caifeng.sources.head import address_of, json_ld_of, meta_of, site_of, things, without_site
+from caifeng.sources.page_words import pattern
 
 _ERROR = pattern("errors")
 _TITLES = ("articletitle", "headline", "og:title", "twitter:title")
@@ -36,7 +35,7 @@ def read_article(document: Document) -> Reading:
             url, links = parts.first, tuple(Link(other, role="part") for other in parts.others)
             article = replace(article, title=article.title and without_part(article.title), part=parts.number)
         published = article.published or byline.date_in_url(url, document.page.fetched)
-        article = replace(article, id=url, url=url, site=host_of(url), published=published)
+        article = replace(article, id=url, url=url, site=site_of(url), published=published)
     return Reading(title=document.title, records=(article,), links=links)
 
 

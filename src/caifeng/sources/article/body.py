@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from caifeng.sources.article.layout import Box, Layout, Line
-from caifeng.sources.article.words import any_of, pattern
+from caifeng.sources.page_words import any_of, pattern
 
 _FURNITURE, _BODY = pattern("furniture"), pattern("body")
 _FURNITURE_TAGS = frozenset(("nav", "aside", "footer", "dialog"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from caifeng.sources.article.layout import Line
-from caifeng.sources.article.words import any_of, pattern
+from caifeng.sources.page_words import any_of, pattern
 from caifeng.text.dates import FoundDate, find_date, parse_date
 from caifeng.text.normalise import squeeze
 

@@ -1,31 +1,29 @@
 """The headline: the line of the page that its titles repeat."""
 
-import re
 from collections.abc import Sequence
 
 from caifeng.sources.article.layout import Line
-from caifeng.sources.article.words import pattern
+from caifeng.sources.head import key_of, without_site
+from caifeng.sources.page_words import pattern
 
 _HEADLINE = pattern("headline")
-_SEPARATOR = re.compile(r"\s*(?:_+|\||｜|--+|\s[-–—·»>:]+\s|(?<![\da-zA-Z])-|-(?![\da-zA-Z]))\s*")
-_NOT_WORD = re.compile(r"[\W_]+")
 _RANK = {"h1": 2.0, "h2": 1.5, "h3": 1.3, "h4": 1.2}
 LONGEST = 200
 
 
 def echo_of(titles: Sequence[str], lines: Sequence[Line]) -> int | None:
     """The place of the line that best repeats one of the titles."""
-    keys = [_key(title) for title in titles]
+    keys = [key_of(title) for title in titles]
     joined = "\n".join(keys)
     best, place = 0.0, None
     for n, line in enumerate(lines):
-        if not 2 <= len(line.text) <= LONGEST or (key := _key(line.text)) not in joined or not key:
+        if not 2 <= len(line.text) <= LONGEST or (key := key_of(line.text)) not in joined or not key:
             continue
         rank = _rank(line)
         # A site's name comes last in a title, and is short.
         if any(whole.startswith(key) for whole in keys):
-            rank *= 2 if rank > 1 or len(key) * 2 >= len(_key(without_site(titles[0]))) else 0
-        elif len(key) < 8 and not any(key == _key(without_site(title)) for title in titles):
+            rank *= 2 if rank > 1 or len(key) * 2 >= len(key_of(without_site(titles[0]))) else 0
+        elif len(key) < 8 and not any(key == key_of(without_site(title)) for title in titles):
             continue
         if (score := len(key) * rank * (0.6 if line.is_link else 1)) > best:
             best, place = score, n
@@ -41,17 +39,6 @@ def heading_above(start: int, lines: Sequence[Line]) -> int | None:
         if 2 <= len((line := lines[n]).text) <= LONGEST and not line.text.endswith("。")
     }
     return max((n for n in scores if scores[n] > 0.7), key=scores.__getitem__, default=None)
-
-
-def without_site(title: str) -> str:
-    """`headline_section_site` to `headline`."""
-    parts = _SEPARATOR.split(title)
-    longest = max(parts, key=len)
-    return title[: title.index(longest) + len(longest)] if len(longest) > len(parts[0]) >= 8 else longest
-
-
-def _key(text: str) -> str:
-    return _NOT_WORD.sub("", text).lower()
 
 
 def _rank(line: Line) -> float:

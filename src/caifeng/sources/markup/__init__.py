@@ -1,8 +1,145 @@
-"""Products, films and reviews on a page of any site."""
+"""Products, films and reviews on a page of any site: from schema.org, Open Graph and the price that it shows."""
 
-from caifeng.records import Record
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from selectolax.lexbor import LexborNode
+
+from caifeng.records import Film, Offer, Record
 from caifeng.sources.document import Document
+from caifeng.sources.head import Thing, address_of, json_ld_of, key_of, meta_of, site_of, things, without_site
+from caifeng.sources.markup.microdata import microdata_of
+from caifeng.sources.markup.open_graph import thing_of
+from caifeng.sources.markup.price import sells_one_thing, shown_price
+from caifeng.sources.markup.schema_org import FILMS, PRODUCTS, REVIEWS, address, film_of, offer_of, review_of
+from caifeng.sources.markup.values import count, first, is_a, text
+
+_ARTICLES = ("article", "newsarticle", "blogposting")
 
 
 def read_markup(document: Document) -> list[Record]:
-    return []
+    """The page's own product or film and its reviews, or else those that it lists."""
+    meta = meta_of(document)
+    url = address_of(document, meta)
+    found = [*json_ld_of(document), *microdata_of(document)]
+    found += [inner for thing in found for inner in things(thing.get("mainEntity"))]
+    subjects = [thing for thing in found if is_a(thing, *PRODUCTS, *FILMS)]
+    reviews = [thing for thing in found if is_a(thing, *REVIEWS)]
+    listed = subjects + [item for thing in found for item in _items(thing)]
+    is_article = meta.get("og:type") == "article" or any(is_a(thing, *_ARTICLES) for thing in found)
+    own = [*_own(subjects, document, meta, url, is_article=is_article), *things(thing_of(meta))]
+    if not own and not listed and not is_article and sells_one_thing(document):
+        own = [{"@type": "Product"}]
+    if own and (subject := _subject(own, document, meta, url)):
+        # The same reviews are often marked up twice.
+        reviews = next(filter(None, (things(thing.get("review") or thing.get("reviews")) for thing in own)), reviews)
+        ratings = first(own[0].get("aggregateRating"))
+        return [subject, *_reviews(reviews, subject, count(ratings.get("reviewCount")), document)]
+    if is_article:
+        return []  # What an article mentions or advertises is not what it is.
+    records = [record for thing in listed if (record := _elsewhere(thing, url))]
+    return list({record.identity(): record for record in records}.values()) or list(_lone(reviews, document, url))
+
+
+def _items(thing: Thing) -> Iterator[Thing]:
+    for element in things(thing.get("itemListElement")):
+        item = first(element.get("item")) or element
+        if is_a(item, *PRODUCTS, *FILMS):
+            yield {"url": element.get("url")} | item
+
+
+def _own(
+    subjects: Sequence[Thing], document: Document, meta: dict[str, str], url: str | None, *, is_article: bool
+) -> list[Thing]:
+    """The accounts of what the page is about, as against what it recommends."""
+    if not subjects:
+        return []
+    heading = _heading(document)
+    titles = [key_of(title) for title in (heading and heading.text(), meta.get("og:title"), document.title) if title]
+
+    def fit(thing: Thing) -> float:
+        name = key_of(text(thing.get("name")) or "")
+        shared = (min(len(name), len(t)) / max(len(name), len(t)) for t in titles if name and (name in t or t in name))
+        return (url is not None and address(thing.get("url"), url) == url) + max(shared, default=0)
+
+    best = max(subjects, key=fit)
+    names = {text(thing.get("name")) for thing in subjects}
+    if fit(best) < 0.7 and (is_article or len(names - {None}) > 1):
+        # Among products that link to their own pages, the page's own is the one that does not.
+        unlinked = [thing for thing in subjects if not thing.get("url") and fit(thing)]
+        if is_article or len(unlinked) != 1:
+            return []
+        best = unlinked[0]
+    return [
+        best,
+        *(
+            thing
+            for thing in subjects
+            if thing is not best and text(thing.get("name")) in (text(best.get("name")), None)
+        ),
+    ]
+
+
+def _heading(document: Document) -> LexborNode | None:
+    """The heading that the page's title repeats, else its first of the top rank that has words."""
+    title = key_of(document.title or "")
+    headings = [(node, key_of(node.text())) for node in document.tree.css("h1, h2, h3")[:60]]
+    named = [(len(key), node.tag == "h1", node) for node, key in headings if len(key) > 3 and key in title]
+    if named:
+        return max(named, key=lambda entry: entry[:2])[2]
+    return next((node for node, key in headings if key and node.tag == "h1"), None)
+
+
+def _subject(
+    accounts: Sequence[Thing], document: Document, meta: dict[str, str], url: str | None
+) -> Film | Offer | None:
+    """Each account fills what those before it left out, and the visible price comes last."""
+    heading = _heading(document)
+    names = (
+        *(account.get("name") for account in accounts),
+        heading and heading.text(),
+        without_site(document.title or ""),
+    )
+    title = next(filter(None, map(text, names)), None)
+    if title is None:
+        return None
+    merged = {name: value for account in reversed(accounts) for name, value in account.items() if value}
+    if is_a(merged, *FILMS):
+        return _at(film_of(merged, title, url), url)
+    offers = [offer for account in accounts for offer in things(account.get("offers"))]
+    offer = offer_of(merged | {"offers": offers}, title, url)
+    if offer.price is None and heading is not None:
+        shown = shown_price(document, heading)
+        offer = replace(
+            offer, price=shown.price, list_price=shown.list_price, currency=offer.currency or shown.currency
+        )
+    # A button alone, or a book that is only described, is no offer.
+    return _at(offer, url) if offer.price or (accounts[0].get("name") and not is_a(merged, "book")) else None
+
+
+def _elsewhere(thing: Thing, url: str | None) -> Film | Offer | None:
+    """A product or film that has a page of its own."""
+    title = text(thing.get("name"))
+    if title is None:
+        return None
+    record = film_of(thing, title, url) if is_a(thing, *FILMS) else offer_of(thing, title, url)
+    link = address(thing.get("url") or first(thing.get("offers")).get("url"), url)
+    return _at(record, link) if link and link != url else replace(record, url=url, site=url and site_of(url))
+
+
+def _at(record: Film | Offer, url: str | None) -> Film | Offer:
+    return replace(record, id=url, url=url, site=url and site_of(url))
+
+
+def _reviews(
+    reviews: Iterable[Thing], subject: Film | Offer, total: int | None, document: Document
+) -> Iterator[Record]:
+    return filter(None, (review_of(review, subject, total, document.page.fetched) for review in reviews))
+
+
+def _lone(reviews: Iterable[Thing], document: Document, url: str | None) -> Iterator[Record]:
+    """Reviews on a page of their own, each of which names its subject."""
+    for review in reviews:
+        reviewed = first(review.get("itemReviewed"))
+        if is_a(reviewed, *PRODUCTS, *FILMS) and (subject := _elsewhere(reviewed, url)):
+            yield from _reviews([review], replace(subject, url=url, site=url and site_of(url)), None, document)

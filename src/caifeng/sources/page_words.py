@@ -1,10 +1,10 @@
-"""The patterns of words.toml."""
+"""The patterns of page_words.toml."""
 
 import re
 import tomllib
 from pathlib import Path
 
-_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+_WORDS = tomllib.loads(Path(__file__).with_name("page_words.toml").read_text(encoding="utf-8"))
 
 
 def any_of(*names: str) -> str:
