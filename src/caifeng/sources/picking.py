@@ -1,4 +1,4 @@
-"""Values picked out of HTML by CSS selector or out of JSON by path. What is absent is `None` or empty, never an error."""
+"""Values picked out of HTML by CSS selector or out of JSON by path. What is absent is `None` or empty."""
 
 import json
 import re

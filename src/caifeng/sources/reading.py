@@ -56,10 +56,10 @@ def _read_by_marks(document: Document) -> Reading | None:
     opening = document.text[:_OPENING]
     sample = f"{document.title} {opening}" if opening.lstrip("\ufeff \r\n\t").startswith("<") else document.text
     for site in SITES.values():
-        if _is_named(site, sample) and (reading := _guarded(site.read, document, site.name)):
-            # Any page may name a site, so its parser's failure counts only under a title that names it too.
-            if reading.refusal is not Outcome.LAYOUT_CHANGED or _is_named(site, document.title or ""):
-                return _kept_home(reading, site, document.url)
+        reading = _guarded(site.read, document, site.name) if _is_named(site, sample) else None
+        # Any page may name a site, so its parser's failure counts only under a title that names it too.
+        if reading and (reading.refusal is not Outcome.LAYOUT_CHANGED or _is_named(site, document.title or "")):
+            return _kept_home(reading, site, document.url)
     return None
 
 

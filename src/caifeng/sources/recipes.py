@@ -1,6 +1,6 @@
 """Parsers that users write as a few lines of TOML."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from fnmatch import fnmatchcase
@@ -103,7 +103,7 @@ class Recipe:
         return RECORD_TYPES[self.kind](**values)
 
     def _value(self, item: Part, field: str, annotation: object, path: str, document: Document) -> object:
-        by_name = {
+        by_name: dict[str, Callable[[], object]] = {
             "url": lambda: item.url(_href(path), document.base),
             "image": lambda: item.url(_href(path, "src"), document.base),
             "poster": lambda: item.url(_href(path, "src"), document.base),

@@ -27,16 +27,13 @@ def read(document: Document) -> Reading | None:
         return None
     if page.has(".review-content") and not page.has(".review-item, #info"):
         return _full_review(document, page)
-    subject, title = _subject_id(document, page), document.title or ""
-    if found(r"movie\.douban\.com/subject/\d+/?(\?|$)", url) or (
-        subject and "//m." not in url and _is_subject(page, title)
+    if "//m.douban" in url:  # the mobile pages have another layout, and schema.org markup
+        return None
+    if found(r"movie\.douban\.com/subject/\d+/?(?:\?|$)", url) or (
+        _subject_id(document, page) and _is_subject(document, page)
     ):
         return _subject(document, page)
-    if (
-        subject
-        and "//m." not in url
-        and found(r"/subject/\d+/(comments|reviews)| 短评$|的[影剧]评( \(\d+\))?$", f"{url} {title}")
-    ):
+    if found(r"/subject/\d+/(comments|reviews)| 短评$|的[影剧]评( \(\d+\))?$", f"{url} {document.title}"):
         return _opinions(document, page)
     return _list(document, page)
 
@@ -56,12 +53,12 @@ def _slashed(text: str | None) -> tuple[str, ...]:
 
 
 def _subject_id(document: Document, page: Html) -> str | None:
-    own = "meta[name=mobile-agent]@content", "#mainpic a@href", ".aside a[href*='/subject/']@href"
+    own = "meta[name=mobile-agent]@content", "#mainpic a@href"
     return found(_SUBJECT_ID, " ".join([document.url or "", *(page.text(path) or "" for path in own)]))
 
 
-def _is_subject(page: Html, title: str) -> bool:
-    return page.has("#info, h1 [property='v:itemreviewed']") or (title.endswith("(豆瓣)") and page.has("#mainpic"))
+def _is_subject(document: Document, page: Html) -> bool:
+    return page.has("#info") or (page.has("#mainpic") and (document.title or "").endswith("(豆瓣)"))
 
 
 def _subject(document: Document, page: Html) -> Reading:
@@ -128,8 +125,11 @@ def _watch(document: Document, page: Html) -> tuple[str, ...]:
     return tuple(dict.fromkeys(parameter(link, "url") or link for link in links if link.startswith("http")))
 
 
-def _opinions(document: Document, page: Html) -> Reading:
+def _opinions(document: Document, page: Html) -> Reading | None:
     url = document.url
+    subject = _subject_id(document, page) or found(_SUBJECT_ID, page.text(".aside a[href*='/subject/']@href"))
+    if not subject:  # a book's or a record's
+        return None
     chosen = (
         parameter(url, "percent_type") or page.text(".comment-filter [checked]@value"),
         parameter(url, "sort") or page.text(".Comments-sortby span"),
@@ -138,7 +138,7 @@ def _opinions(document: Document, page: Html) -> Reading:
         site="douban",
         domain="film",
         subject=found(r"^(.+?) ?(?:的?短评|的[影剧]评)", document.title),
-        subject_id=_subject_id(document, page),
+        subject_id=subject,
         total=page.count(".CommentTabs .is-active"),
         selection=next((_SELECTIONS[word] for word in chosen if word in _SELECTIONS), "popular"),
     )
@@ -327,7 +327,7 @@ def _reply(document: Document, reply: Json) -> Reading | None:
     cards = reply.each("cards") or reply.each("subjects") or reply.each("")
     if cards := [card for card in cards if found(_SUBJECT_ID, card.text("url"))]:
         return listing(document, cards, _found_film)
-    need(not found(r"/api/v2/(movie|tv)/\d+/?(\?|$)", document.url), "title")
+    need(not found(r"/api/v2/(movie|tv)/\d+/?(?:\?|$)", document.url), "title")
     return None
 
 

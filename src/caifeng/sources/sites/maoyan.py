@@ -18,13 +18,14 @@ def read(document: Document) -> Reading | None:
         return refused(document, Outcome.BLOCKED, "a slider")
     if reply := Json.of_reply(document.text):
         return _reply(document, reply)
-    if page.has(".movie-brief-container") or found(rf"maoyan\.com{_FILM_ID}/?(\?|$)", url):
+    if page.has(".movie-brief-container") or found(rf"maoyan\.com{_FILM_ID}/?(?:\?|$)", url):
         return _subject(document, page)
     if items := page.each(".board-wrapper dd, .movie-list dd"):
         pager = [link.text("@href") for link in page.each(".list-pager a") if link.text() == "下一页"]
         return listing(document, items, _listed, then=pager[0] if pager else None)
     need(
-        page.has(".empty-list, .no-movies") or not found(r"maoyan\.com/(board|films|query)(/\d+)?(\?|$)", url), "films"
+        page.has(".empty-list, .no-movies") or not found(r"maoyan\.com/(board|films|query)(/\d+)?(?:\?|$)", url),
+        "films",
     )
     return None
 
