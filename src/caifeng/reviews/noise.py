@@ -18,7 +18,8 @@ _PHRASE = 24  # below this, many people write the same words by chance
 _PASSAGE = 60  # from this on, not even two who review different things
 _BURST_SIZE, _BURST_TIME = 5, timedelta(days=2)
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_BLANK = re.compile(r"[\s.,;:/\\_。，、；：…—-]*")
+_NOTHING = {"", "null", "NULL", "None", "nan", "NaN", "N/A"}  # as programs export an empty cell
+_BLANK = " \t\r\n\u3000\xa0\u200b.,;:/_。，、；：…—-"
 
 
 def text_of(review: Review) -> str:
@@ -29,12 +30,11 @@ def text_of(review: Review) -> str:
 
 
 def is_placeholder(text: str) -> bool:
-    if _BLANK.fullmatch(text):
+    if text.strip(_BLANK) in _NOTHING:
         return True
-    patterns = _patterns()
-    return bool(
-        len(text) < 50 and patterns["signs"].search(text) and patterns["placeholders"].fullmatch(_letters(text))
-    )
+    if len(text) > 50 or not _pattern("signs").search(text):
+        return False
+    return bool(_pattern("placeholders").fullmatch(_letters(text)))
 
 
 def flags(reviews: Sequence[Review], labels: Sequence[str]) -> list[Noise | None]:
@@ -57,8 +57,7 @@ def flags(reviews: Sequence[Review], labels: Sequence[str]) -> list[Noise | None
 
 
 def _is_spam(key: str, label: str) -> bool:
-    patterns = _patterns()
-    return bool(patterns["adverts"].search(key) or (label != "negative" and patterns["rewards"].search(key)))
+    return bool(_pattern("adverts").search(key) or (label != "negative" and _pattern("rewards").search(key)))
 
 
 def _families(places: Sequence[int], keys: Sequence[str], labels: Sequence[str]) -> Iterator[list[int]]:
@@ -115,9 +114,6 @@ def _letters(text: str) -> str:
 
 
 @cache
-def _patterns() -> dict[str, re.Pattern[str]]:
+def _pattern(name: str) -> re.Pattern[str]:
     lists = tomllib.loads((Path(__file__).with_name("data") / "noise.toml").read_text(encoding="utf-8"))
-    return {
-        name: re.compile(f"(?:{'|'.join(entries)})" + ("+" if name == "placeholders" else ""))
-        for name, entries in lists.items()
-    }
+    return re.compile(f"(?:{'|'.join(lists[name])})+" if name == "placeholders" else "|".join(lists[name]))

@@ -81,7 +81,7 @@ class Vocabulary:
             (a, b)
             for (a, b), n in pairs.items()
             if len(a + b) < 4 and a not in self._stop
-            and n >= max(3, 0.8 * min(counts[a], counts[b]), 0.2 * max(counts[a], counts[b]))
+            and n >= max(3, 0.8 * min(counts[a], counts[b]), 0.1 * max(counts[a], counts[b]))
         }  # fmt: skip
 
     def _joined(self, words: Terms, names: set[tuple[str, str]]) -> Iterator[str]:

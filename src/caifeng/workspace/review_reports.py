@@ -1,18 +1,15 @@
-"""The report on reviews: which of them it takes, how it splits them, and the files that it is saved as."""
+"""The report on reviews: which of them it takes, how it splits them, and what it is called."""
 
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from caifeng.errors import CaifengError, UsageError
-from caifeng.output.spreadsheets import replacing, write_workbook
 from caifeng.output.wording import Wording
 from caifeng.records import Review
 from caifeng.reviews.analyser import Judged
 from caifeng.reviews.periods import UNITS, DateRange
-from caifeng.reviews.report import groups, tables
-from caifeng.reviews.report.data import Report
+from caifeng.reviews.report import groups
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.inputs import Entry
 
@@ -56,14 +53,6 @@ def split(
     return subjects if by or len(subjects.members) > 1 else None
 
 
-def save(report: Report, file: Path) -> None:
-    from caifeng.reviews.report.views import page
-
-    if file.suffix.lower() == ".xlsx":
-        write_workbook(tables.sheets(report), file)
-        return
-    with TemporaryDirectory() as scratch:
-        write_workbook(tables.sheets(report), workbook := Path(scratch, "numbers.xlsx"))
-        html = page(report, workbook.read_bytes())
-    with replacing(file) as stream:
-        stream.write(html.encode(errors="replace"))
+def title_of(t: Wording, reviews: Sequence[Review], file: str | Path | None) -> str:
+    subjects = {review.subject for review in reviews}
+    return (subjects.pop() if len(subjects) == 1 else None) or (Path(file).stem if file else t("reviews.workspace"))

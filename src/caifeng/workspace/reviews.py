@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -16,11 +16,12 @@ from caifeng.workspace.review_inputs import Columns, File, entries_in, reviews_i
 
 if TYPE_CHECKING:
     from caifeng.output.wording import Language
-    from caifeng.records import Domain
+    from caifeng.records import Domain, Review
     from caifeng.reviews.aspects import Opinion
     from caifeng.reviews.report.data import Report
     from caifeng.reviews.themes import Theme
     from caifeng.reviews.words import Frequency, Pair, Vocabulary
+    from caifeng.workspace.inputs import Entry
 
 T = TypeVar("T")
 
@@ -56,46 +57,53 @@ class ReviewJobs:
         self._folder = folder
 
     def score(
-        self, file: File = None, *, subject: str | None = None, domain: Domain | None = None, model: File = None,
+        self,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        domain: Domain | None = None,
+        model: File = None,
         columns: Columns = None,
-    ) -> Iterator[Score]:  # fmt: skip
+    ) -> Iterator[Score]:
         """The sentiment of each review, in constant memory."""
         analyser = Analyser(domain, model=model)
         for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH):
             yield from analyser.scores(batch)
 
     def write_scores(
-        self, output: str | Path, file: File = None, *, subject: str | None = None, domain: Domain | None = None,
-        model: File = None, columns: Columns = None,
-    ) -> int:  # fmt: skip
+        self,
+        output: str | Path,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        domain: Domain | None = None,
+        model: File = None,
+        columns: Columns = None,
+    ) -> int:
         """Writes the user's own table with the scores added, and counts its rows."""
-        from caifeng.output.spreadsheets import table_suffix, write_table
+        from caifeng.workspace.review_outputs import header_of, write_scores
 
-        self.check_output(output, file)
-        table_suffix(Path(output))
+        self.check_output(output, file, ".csv", ".xlsx", ".jsonl")
         analyser = Analyser(domain, model=model)
-        # A later row or sheet can bring a column that the first lacks, and a header is written only once.
-        header = dict[str, None]()
-        if not file or Path(file).is_file():
+        entries: Iterable[Entry[Review]] = entries_in(self._folder, file, subject, columns)
+        if file and not Path(file).is_file():  # a pipe can be read only once
+            header = header_of(entries := list(entries))
+        else:
             with Folder(self._folder.path) as quiet:
-                for entry in entries_in(quiet, file, subject, columns):
-                    header.update(dict.fromkeys((*entry.header, *entry.cells)))
-        added = [_unused(name, header) for name in ("sentiment", "sentiment_positive", "sentiment_words")]
-
-        def rows() -> Iterator[dict[str, object]]:
-            for batch in self._batches(entries_in(self._folder, file, subject, columns), _BATCH):
-                for entry, score in zip(batch, analyser.scores([entry.record for entry in batch]), strict=True):
-                    values = (
-                        ("placeholder", None, None) if score.placeholder else (score.label, score.positive, score.words)
-                    )
-                    yield {**entry.cells, **dict(zip(added, values, strict=True))}
-
-        return write_table(rows(), output, [*header, *added] if header else None)
+                header = header_of(entries_in(quiet, file, subject, columns))
+        batches = self._batches(entries, _BATCH)
+        scored = (zip(batch, analyser.scores([entry.record for entry in batch]), strict=True) for batch in batches)
+        return write_scores(chain.from_iterable(scored), header, Path(output))
 
     def aspects(
-        self, file: File = None, *, subject: str | None = None, domain: Domain | None = None, aspects: File = None,
+        self,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        domain: Domain | None = None,
+        aspects: File = None,
         columns: Columns = None,
-    ) -> Iterator[Opinions]:  # fmt: skip
+    ) -> Iterator[Opinions]:
         """What each review says of what, in constant memory."""
         analyser = Analyser(domain, aspects=aspects)
         for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH_TO_DISCOVER_FROM):
@@ -108,9 +116,16 @@ class ReviewJobs:
         return [Flagged(one.review.id, one.text, one.noise) for one in judged if one.noise]
 
     def words(
-        self, file: File = None, *, subject: str | None = None, dictionary: File = None, stop_words: File = None,
-        top: int = 30, themes: int = 6, columns: Columns = None,
-    ) -> WordTables:  # fmt: skip
+        self,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        dictionary: File = None,
+        stop_words: File = None,
+        top: int = 30,
+        themes: int = 6,
+        columns: Columns = None,
+    ) -> WordTables:
         """Frequencies, co-occurrence and themes, without the noise."""
         from caifeng.reviews.themes import themes as find_themes
         from caifeng.reviews.words import frequencies, pairs
@@ -124,16 +139,28 @@ class ReviewJobs:
         return WordTables(frequencies(terms, liked, top), pairs(terms, top), find_themes(texts, terms, liked, themes))
 
     def report(
-        self, file: File = None, *, subject: str | None = None, domain: Domain | None = None, by: str | None = None,
-        dates: Sequence[str] = (), language: Language = "zh", title: str | None = None, total: int | None = None,
-        selection: str | None = None, model: File = None, aspects: File = None, dictionary: File = None,
-        stop_words: File = None, columns: Columns = None,
-    ) -> Report:  # fmt: skip
+        self,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        domain: Domain | None = None,
+        by: str | None = None,
+        dates: Sequence[str] = (),
+        language: Language = "zh",
+        title: str | None = None,
+        total: int | None = None,
+        selection: str | None = None,
+        model: File = None,
+        aspects: File = None,
+        dictionary: File = None,
+        stop_words: File = None,
+        columns: Columns = None,
+    ) -> Report:
         """One range of `dates` narrows it, and several split it. `total` and `selection` say what the file does not."""
         from caifeng.output.wording import Wording
         from caifeng.reviews.periods import date_range
         from caifeng.reviews.report.building import Reporter
-        from caifeng.workspace.review_reports import column_values, split, within
+        from caifeng.workspace.review_reports import column_values, split, title_of, within
 
         t, ranges, analyser = (
             Wording(language),
@@ -150,34 +177,26 @@ class ReviewJobs:
         del entries
         self._folder.progress(f"Reading {len(reviews):,} reviews")
         judged = analyser.judge(reviews)
-        named = {review.subject for review in reviews}
-        title = (
-            title
-            or (len(named) == 1 and named.pop())
-            or subject
-            or (Path(file).stem if file else t("reviews.workspace"))
-        )
+        title = title or title_of(t, reviews, file)
         return reporter.report(title, judged, split(t, judged, by, values, ranges), total=total, selection=selection)
 
     def save(self, result: Report | WordTables, output: str | Path) -> None:
-        """A report as a page (.html) or its numbers (.xlsx), or the tables of words (.xlsx)."""
+        """A report as a page (.html) or as its numbers (.xlsx); the tables of words as .xlsx."""
         from caifeng.output.spreadsheets import write_workbook
-        from caifeng.workspace.review_reports import save
+        from caifeng.workspace.review_outputs import write_report
 
-        self.check_output(output, None, *([] if isinstance(result, WordTables) else [".html"]), ".xlsx")
         if isinstance(result, WordTables):
+            self.check_output(output, None, ".xlsx")
             write_workbook(asdict(result), output)
         else:
-            save(result, Path(output))
+            self.check_output(output, None, ".html", ".xlsx")
+            write_report(result, Path(output))
 
-    @staticmethod
-    def check_output(output: str | Path, file: File, *suffixes: str) -> None:
+    def check_output(self, output: str | Path, file: File, *suffixes: str) -> None:
         """Refuses a wrong name before the work, and never lets a result take the place of its input."""
-        path = Path(output)
-        if suffixes and path.suffix.lower() not in suffixes:
-            raise UsageError(f"{output}: the name must end in {' or '.join(suffixes)}.")
-        if file and path.exists() and Path(file).exists() and path.samefile(file):
-            raise UsageError(f"{output} is the file being read. Give the result another name.")
+        from caifeng.workspace.review_outputs import check_name
+
+        check_name(Path(output), file, suffixes)
 
     def _batches(self, rows: Iterable[T], size: int) -> Iterator[list[T]]:
         rest, done = iter(rows), 0
@@ -185,10 +204,6 @@ class ReviewJobs:
             yield batch
             done += len(batch)
             self._folder.progress(f"{done:,} reviews read")
-
-
-def _unused(name: str, taken: Iterable[str]) -> str:
-    return _unused(f"{name}_new", taken) if name in taken else name
 
 
 def _vocabulary(dictionary: File, stop_words: File) -> Vocabulary:

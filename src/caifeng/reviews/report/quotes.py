@@ -82,8 +82,9 @@ def _around(one: Judged, opinion: Opinion) -> Quote:
 
 
 def _opening(one: Judged) -> Quote:
-    ends = [clause.end() for clause in _CLAUSE.finditer(one.text) if _TOO_MUCH < clause.end() <= _WHOLE]
-    return _cut(one, 0, max(ends, default=min(_WHOLE, len(one.text))), (0, 0))
+    own = one.review.text if one.text.startswith(f"{one.review.text}\n") else one.text  # never runs into a follow-up
+    ends = [clause.end() for clause in _CLAUSE.finditer(own) if _TOO_MUCH < clause.end() <= _WHOLE]
+    return _cut(one, 0, len(own) if len(own) <= _WHOLE else max(ends, default=_WHOLE), (0, 0))
 
 
 def _cut(one: Judged, start: int, end: int, mark: tuple[int, int]) -> Quote:

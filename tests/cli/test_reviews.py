@@ -1,0 +1,32 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _file(tmp_path):
+    rows = "评论内容,评分\n屏幕很好，但是电池不行[/red]\x1b[2J,3\n屏幕很清晰，非常满意,5\n系统默认好评,5\n"
+    (tmp_path / "a.csv").write_text(rows, encoding="utf-8")
+
+
+def test_score_and_aspects(run):
+    assert [row["placeholder"] for row in run("reviews", "score", "a.csv", "--json").rows] == [False, False, True]
+    assert "电池" in run("reviews", "aspects", "a.csv", "--domain", "shop").out
+
+
+def test_the_report_is_printed_and_saved(run, tmp_path):
+    ran = run("reviews", "report", "a.csv", "-o", "a.html", "-o", "a.xlsx", "--language", "en", "--by", "评分")
+    assert "Too few to judge: of 2 reviews" in ran.out
+    assert "\x1b" not in ran.out
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "a.html", "a.xlsx"]
+
+
+def test_words_and_noise(run):
+    [tables] = run("reviews", "words", "a.csv", "--json").rows
+    assert tables["frequencies"][0]["word"] == "屏幕"
+    assert run("reviews", "noise", "a.csv", "--json").rows == [
+        {"id": "3", "text": "系统默认好评", "noise": "placeholder"}
+    ]
+
+
+def test_wrong_calls(run):
+    assert run("reviews", "report", "a.csv", "-o", "a.pdf").status == 2
+    assert "no workspace" in run("reviews", "report").err
