@@ -11,6 +11,9 @@ BEIJING = timezone(timedelta(hours=8))
 
 Kind = Literal["article", "film", "review", "offer"]
 Domain = Literal["film", "shop"]
+StrategyName = Literal[
+    "breadth-first", "depth-first", "best-first", "fish", "shark", "pagerank", "hits", "learning", "targets"
+]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -131,6 +134,8 @@ class Review(Record):
     """How the site chose those that it showed: `popular`, `newest`, `positive`, `neutral` or `negative`."""
 
     def identity(self) -> tuple[object, ...]:
+        if self.url and self.url.endswith(f"/{self.id}/"):
+            return self.id, self.url  # it has a page of its own, and lists show only an excerpt
         # Reviews often share their subject's URL, so it cannot tell them apart.
         known = self.id, self.site, self.subject_id or self.subject, self.text
         return known if self.id else (*known, self.stars, self.published, self.author, self.variant, self.extra)
@@ -216,7 +221,9 @@ class Reading:
 
     title: str | None = None
     text: str = ""
-    """What a visitor sees. Filled only on request, to judge relevance."""
+    """What a visitor sees, a line for each run of text. Filled only in a crawl."""
+    is_feed: bool = False
+    """A feed or a sitemap."""
     records: tuple[Record, ...] = ()
     links: tuple[Link, ...] = ()
     refusal: Outcome | None = None

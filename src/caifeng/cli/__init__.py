@@ -11,6 +11,7 @@ from caifeng.cli import crawl, demo, extract, film, reviews, search, shop, table
 from caifeng.cli.common import group
 from caifeng.errors import CaifengError, UsageError
 from caifeng.output.messages import say
+from caifeng.version import __version__
 
 app = group("caifeng (采风) collects the Chinese web and makes sense of it. Try `caifeng demo`.")
 for module in (demo, crawl, tables, extract, search):
@@ -21,9 +22,7 @@ for name, module in {"film": film, "reviews": reviews, "topics": topics, "shop":
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"caifeng {version('caifeng')}")
+        print(f"caifeng {__version__}")
         raise typer.Exit
 
 

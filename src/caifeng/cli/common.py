@@ -55,6 +55,8 @@ def opened(folder: Path | None) -> Iterator[Workspace]:
     try:
         with Workspace(folder, notify=say, progress=show_progress) as workspace:
             yield workspace
+        if workspace.incomplete:
+            raise typer.Exit(1)
     finally:
         show_progress("")
 

@@ -1,5 +1,133 @@
-"""`caifeng crawl` and the commands around it."""
+"""`caifeng crawl` and `caifeng outcomes`."""
 
-from caifeng.cli.common import group
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
+from caifeng.errors import UsageError
+from caifeng.output.messages import say
+from caifeng.records import Kind, Outcome, StrategyName
+
+if TYPE_CHECKING:
+    from caifeng.crawl.report import Crawled, HostReport
 
 app = group()
+
+_GO_ON = "Run the same command again to go on."
+_ADVICE = {
+    Outcome.NOT_FOUND: "`caifeng outcomes 'not found'` lists them, with the page that links to each.",
+    Outcome.DISALLOWED: "caifeng keeps to robots.txt, and follows no link to a private address.",
+    Outcome.BLOCKED: "Wait, then add --retry and a longer --delay. Or save the pages in your browser and import them.",
+    Outcome.LOGIN_NEEDED: "Sign in with `caifeng login SITE`, then add --retry.",
+    Outcome.LAYOUT_CHANGED: "The pages are kept. With a newer caifeng or a recipe, `caifeng reread` reads them again.",
+    Outcome.FAILED: "Add --retry to try them again.",
+}
+
+
+@app.command()
+def crawl(
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Where to start: pages, feeds or sitemaps.")],
+    max_pages: Annotated[int | None, typer.Option(metavar="N", help="Stop this run after so many pages.")] = None,
+    max_seconds: Annotated[float | None, typer.Option(metavar="S", help="Stop this run after so long.")] = None,
+    delay: Annotated[float, typer.Option(metavar="S", help="Our own pause between requests to one host.")] = 1.0,
+    concurrency: Annotated[int, typer.Option(metavar="N", help="Requests at once to one host.")] = 4,
+    extract: Annotated[bool, typer.Option(help="Read records from the pages.")] = True,
+    topic: Annotated[str | None, typer.Option(metavar="WORDS", help="Seek pages about these words.")] = None,
+    example: Annotated[list[str] | None, typer.Option(metavar="URL|FILE", help="Seek pages like this one.")] = None,
+    threshold: Annotated[float, typer.Option(metavar="P", help="Keep records only from pages this relevant.")] = 0.5,
+    want: Annotated[Kind | None, typer.Option(help="Seek the pages that give such records.")] = None,
+    strategy: Annotated[StrategyName | None, typer.Option(help="The order of fetching; else the best one.")] = None,
+    site: Annotated[list[str] | None, typer.Option(metavar="HOST", help="Follow links to this site too.")] = None,
+    any_site: Annotated[bool, typer.Option("--any-site", help="Follow links to every site.")] = False,
+    include: Annotated[list[str] | None, typer.Option(metavar="REGEX", help="Follow only URLs that match.")] = None,
+    exclude: Annotated[list[str] | None, typer.Option(metavar="REGEX", help="Follow no URL that matches.")] = None,
+    depth: Annotated[int | None, typer.Option(metavar="N", help="Go at most so many links from a seed.")] = None,
+    retry: Annotated[bool, typer.Option("--retry", help="Try again the URLs that gave no page.")] = False,
+    due: Annotated[bool, typer.Option("--due", help="Revisit only the lists and feeds that are due.")] = False,
+    render: Annotated[bool, typer.Option("--render", help="Run each page's scripts in a browser.")] = False,
+    proxy: Annotated[str | None, typer.Option(metavar="URL", help="An HTTP proxy; else the system's.")] = None,
+    ignore_robots: Annotated[bool, typer.Option("--ignore-robots", help="Do not obey robots.txt.")] = False,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Collect pages and the records on them.
+
+    The same command run again goes on where it stopped, or revisits when it had finished.
+    """
+    if retry and due:
+        raise UsageError("Give --retry or --due, not both.")
+    with opened(workspace) as ws:
+        try:
+            crawled = ws.crawl(
+                urls,
+                sites=site or (),
+                any_site=any_site,
+                include=include or (),
+                exclude=exclude or (),
+                depth=depth,
+                topic=topic,
+                examples=example or (),
+                want=want,
+                strategy=strategy,
+                max_pages=max_pages,
+                max_seconds=max_seconds,
+                delay=delay,
+                concurrency=concurrency,
+                extract=extract,
+                threshold=threshold,
+                render=render,
+                proxy=proxy,
+                ignore_robots=ignore_robots,
+                again="failures" if retry else "due" if due else "all",
+            )
+        except KeyboardInterrupt:
+            say(f"Stopped. What was fetched is stored. {_GO_ON}")
+            raise
+    _show_summary(crawled, as_json)
+    raise typer.Exit(0 if crawled.ok else 1)
+
+
+def _count(outcome: Outcome, host: HostReport) -> int:
+    return host.outcomes[outcome]
+
+
+def _show_summary(crawled: Crawled, as_json: bool) -> None:
+    seen = [outcome for outcome in Outcome if crawled.count(outcome)]
+    counts = {str(outcome): partial(_count, outcome) for outcome in seen}
+    if crawled.hosts:
+        show(crawled.hosts, as_json, {"host": lambda h: h.host, **counts, "waiting": lambda h: h.waiting})
+    for outcome in seen:
+        first = next((host.examples[outcome] for host in crawled.hosts if outcome in host.examples), None)
+        if first and outcome is not Outcome.REDIRECTED:
+            say(f"{crawled.count(outcome):,} {outcome}, such as {first}. {_ADVICE.get(outcome, '')}".rstrip())
+    for host in crawled.hosts:
+        if host.stopped and host.waiting:
+            say(f"Left {host.host} early: {host.stopped}.")
+    more = f"{crawled.waiting:,} URLs are waiting. {_GO_ON}" if crawled.waiting else "No URL is waiting."
+    say(f"{crawled.pages:,} pages and {crawled.new_records:,} new records in {crawled.seconds:.1f} s. {more}")
+
+
+@app.command()
+def outcomes(
+    outcome: Annotated[
+        list[Outcome] | None, typer.Argument(metavar="[OUTCOME]...", help=f"Only these: {', '.join(Outcome)}.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List what became of each crawled URL."""
+    with opened(workspace) as ws:
+        show(
+            ws.outcomes(*outcome or ()),
+            as_json,
+            {
+                "outcome": lambda v: v.outcome,
+                "url": lambda v: v.url,
+                "cause": lambda v: v.detail,
+                "found on": lambda v: v.found_on,
+            },
+        )

@@ -1,5 +1,42 @@
 """`caifeng search` and `caifeng status`."""
 
-from caifeng.cli.common import group
+from typing import Annotated, Literal
+
+import typer
+
+from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
 
 app = group()
+
+
+@app.command()
+def search(
+    words: Annotated[list[str], typer.Argument(metavar="WORDS...", help="All of them must occur.")],
+    kind: Annotated[
+        Literal["page", "article", "film", "review", "offer"] | None, typer.Option(help="Only this kind.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many to show.")] = 20,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find words in everything that is stored."""
+    with opened(workspace) as ws:
+        hits = ws.search(" ".join(words), kind=kind, limit=limit)
+    if as_json or not hits:
+        show(hits, as_json, {})
+        return
+    from caifeng.output.terminal import heading, highlighted, print_lines
+
+    for hit in hits:
+        where = " ".join(filter(None, (hit.kind, hit.url or hit.id)))
+        print_lines(heading(hit.title, where), highlighted(hit.snippet, hit.highlights), "")
+
+
+@app.command()
+def status(workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
+    """Count what the workspace holds."""
+    from operator import attrgetter
+
+    with opened(workspace) as ws:
+        counts = ws.status()
+    show([counts], as_json, {name: attrgetter(name) for name in counts.__dataclass_fields__})

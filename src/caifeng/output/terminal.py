@@ -36,6 +36,10 @@ def highlighted(text: str, spans: Iterable[tuple[int, int]]) -> Text:
     return marked
 
 
+def heading(title: str | None, remark: str) -> Text:
+    return Text.assemble((harmless(f"{title}  ") if title else "", "bold"), (harmless(remark), "dim"))
+
+
 def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]], *, title: str | None = None) -> None:
     table = Table(title=title and cell(title), title_justify="left", title_style="bold", box=None, pad_edge=False)
     for n, header in enumerate(headers):

@@ -1,13 +1,22 @@
 """A page, decoded and parsed at most once for all the parsers that look at it."""
 
+import re
 from functools import cached_property
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser
 
+from caifeng.errors import CaifengError
 from caifeng.records import Page
 from caifeng.text.decoding import decode
 from caifeng.text.normalise import squeeze
 from caifeng.text.urls import canonical
+
+MAX_DEPTH = 15_000
+_UNSEEN = ["script", "style", "noscript", "template"]
+_BLOCKS = "p, div, br, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6, pre, section, blockquote"
+_NEVER_CLOSED = "p|li|d[dt]|t[dhr]|option|[bh]r|img|input|meta|link|area|col|source|wbr"
+_NESTING = re.compile(rf"<(/?)(?!(?:{_NEVER_CLOSED})\b)[a-z][^<>]*+(?<!/)>", re.IGNORECASE)
 
 
 class Document:
@@ -21,6 +30,11 @@ class Document:
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
+        # Parsing takes time as the square of the depth.
+        if len(self.text) > 3 * MAX_DEPTH and self.text.count("<") > MAX_DEPTH:
+            steps = (-1 if closing else 1 for closing in _NESTING.findall(self.text))
+            if max(accumulate(steps, lambda depth, step: max(0, depth + step)), default=0) > MAX_DEPTH:
+                raise CaifengError(f"its elements are nested more than {MAX_DEPTH:,} deep")
         # As in a browser, the inside of <noscript> is not markup.
         return LexborHTMLParser(self.text, scripting=True)
 
@@ -28,6 +42,24 @@ class Document:
     def title(self) -> str | None:
         node = self.tree.css_first("title")
         return squeeze(node.text()) or None if node else None
+
+    @cached_property
+    def visible_text(self) -> str:
+        """A line for each run of text."""
+        tree = self.tree
+        if tree.body and tree.body.css_first(",".join(_UNSEEN)):
+            tree = tree.clone()
+            tree.strip_tags(_UNSEEN)
+        return tree.body.text(separator="\n") if tree.body else ""
+
+    @cached_property
+    def prose(self) -> str:
+        """A line for each block, without the menus."""
+        tree = self.tree.clone()
+        tree.strip_tags([*_UNSEEN, "nav", "select"])
+        for node in tree.css(_BLOCKS):
+            node.insert_before("\n")
+        return tree.body.text() if tree.body else ""
 
     @cached_property
     def base(self) -> str | None:

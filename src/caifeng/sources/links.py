@@ -1,11 +1,69 @@
 """The links of an HTML page."""
 
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
 from caifeng.records import Link
 from caifeng.sources.document import Document
-from caifeng.text.urls import canonical
+from caifeng.text.urls import canonical, origin_of
+
+_NEXT = re.compile(
+    r"\W*(下一?[页頁]|后一?页|後一?頁|加载更多|next( page)?|older( posts| entries)?)\W*|[>›»]", re.IGNORECASE
+)
+_REFRESH = re.compile(r"\s*\d\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml")
+_CONTEXT = 60
+
+# A site repeats most of its links on every page.
+_canonical = lru_cache(2**15)(canonical)
 
 
 def links_of(document: Document, *, described: bool = False) -> list[Link]:
     """In page order, each URL once. Anchors and contexts cost time, so they come only when `described`."""
-    urls = (canonical(node.attrs["href"] or "", document.base) for node in document.tree.css("a[href]"))
-    return [Link(url) for url in dict.fromkeys(urls) if url]
+    if not (base := document.base):
+        return []
+    origin, folder = origin_of(base), base.partition("?")[0].rpartition("/")[0] + "/"
+    links: dict[str, Link] = {}
+    for node in document.tree.css("a[href], area[href]"):
+        href = (node.attrs["href"] or "").strip()
+        # The least of the base that this kind of link depends on, so that the cache serves across pages.
+        url = _canonical(
+            href, origin if href.startswith(("/", "https://", "http://")) else base if href[:1] in "?#" else folder
+        )
+        if not url or url == document.url:
+            continue
+        if not described:
+            links[url] = Link(url)
+        elif (link := _describe(url, node)).role == "next" or url not in links or not links[url].anchor:
+            links[url] = link
+    links.update((link.url, link) for link in _declared(document, base))
+    return list(links.values())
+
+
+def _describe(url: str, node: LexborNode) -> Link:
+    anchor = node.text().strip() or node.attrs.get("title") or ""
+    if not anchor and (image := node.css_first("img[alt]")):
+        anchor = image.attrs["alt"] or ""
+    before, after = ((near and near.text_content) or "" for near in (node.prev, node.next))
+    context = f"{before[-_CONTEXT:]} {after[:_CONTEXT]}"
+    is_next = len(anchor) < 20 and (_NEXT.fullmatch(anchor) or node.attrs.get("rel") == "next")
+    return Link(url, anchor[:200], context, "next" if is_next else "link")
+
+
+def _declared(document: Document, base: str) -> Iterator[Link]:
+    for node in document.tree.css("link[rel=alternate], link[rel=next], meta[http-equiv], frame[src]"):
+        given = node.attributes
+        if (given.get("http-equiv") or "").lower() == "refresh":
+            found = _REFRESH.match(given.get("content") or "")
+            link = Link(found[1] if found else "", role="redirect")
+        elif given.get("type") in _FEED_TYPES:
+            link = Link(given.get("href") or "", given.get("title") or "", role="feed")
+        elif given.get("rel") == "next":
+            link = Link(given.get("href") or "", role="next")
+        else:
+            link = Link(given.get("src") or "")
+        if link.url and (url := canonical(link.url, base)):
+            yield link._replace(url=url)

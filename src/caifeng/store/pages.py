@@ -1,9 +1,9 @@
 """Pages as they were fetched. Equal bodies are kept once, compressed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import zstandard
 
@@ -83,3 +83,42 @@ def summaries(db: Database) -> Iterator[Summary]:
 
 def count(db: Database) -> int:
     return int(db.value("SELECT count(*) FROM pages"))
+
+
+def validators(db: Database, url: str) -> tuple[str | None, str | None]:
+    """The ETag and Last-Modified of the stored page."""
+    rows = db.run("SELECT etag, last_modified FROM pages WHERE url = ?", (url,))
+    return rows[0] if rows else (None, None)
+
+
+class Stored(NamedTuple):
+    revision: int
+    relevance: float | None
+    page: Page
+
+
+_WHOLE = """SELECT revision, relevance, url, zstd, fetched, content_type, etag, last_modified, signed_in
+    FROM pages JOIN bodies ON bodies.n = body"""
+
+
+def get(db: Database, url: str) -> Page | None:
+    return next((_unpack(row).page for row in db.run(f"{_WHOLE} WHERE url = ?", (url,))), None)
+
+
+def changed(db: Database, after: int = 0) -> Iterator[Stored]:
+    """Those added or changed since a revision, oldest change first."""
+    return map(_unpack, db.scan(f"{_WHOLE} WHERE revision > ? ORDER BY revision", after=after, size=50))
+
+
+def _unpack(row: Sequence[Any]) -> Stored:
+    revision, relevance, url, zstd, fetched, content_type, etag, last_modified, signed_in = row
+    page = Page(
+        url=url,
+        body=zstandard.decompress(zstd),
+        fetched=datetime.fromtimestamp(fetched, BEIJING),
+        content_type=content_type,
+        etag=etag,
+        last_modified=last_modified,
+        signed_in=bool(signed_in),
+    )
+    return Stored(revision, relevance, page)

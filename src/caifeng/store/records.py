@@ -128,10 +128,18 @@ def _merge(earlier: str, later: str) -> str:
     if earlier == later:
         return later
     old, new = msgspec.json.decode(earlier), msgspec.json.decode(later)
+    new = {name: value for name, value in new.items() if not _abridges(value, old.get(name))}
     merged = old | new | {name: old[name] | new[name] for name in ("extra", "parts") if name in old and name in new}
     if "parts" in new:
         merged["text"] = "\n".join(merged["parts"][part] for part in sorted(merged["parts"], key=int))
     return _encode(merged).decode()
+
+
+def _abridges(later: object, earlier: object) -> bool:
+    """A list page shows the first names of a cast and the start of a text. That does not unsay the rest."""
+    if isinstance(later, list) and isinstance(earlier, list):
+        return len(later) < len(earlier) and set(later) <= set(earlier)
+    return isinstance(later, str) and isinstance(earlier, str) and later.endswith("…") and len(later) < len(earlier)
 
 
 def scan(db: Database, cls: type[R], *, subject: str | None = None) -> Iterator[Stored[R]]:

@@ -4,16 +4,19 @@ import re
 
 from ada_url import join_url
 
+from caifeng.errors import UsageError
+
 _TRACKING = re.compile(
     r"(utm_\w+|spm|spm_id_from|scm|gclid|fbclid|msclkid|yclid|_ga|vd_source|share_(source|medium|token)"
     r"|(php|j|asp)?sess(ion)?_?id\w*|oscsid|zenid)(=|$)",
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";jsessionid=[^/?]*|/\(S\(\w+\)\)", re.IGNORECASE)
+_CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
 
 
 def canonical(url: str, base: str | None = None) -> str | None:
-    """The absolute URL without its fragment, tracking or session id. `None` unless it is valid http(s)."""
+    """The absolute URL without its password, fragment, tracking or session id. `None` unless it is valid http(s)."""
     try:
         url = join_url(base or url, url)
     except ValueError:
@@ -21,6 +24,8 @@ def canonical(url: str, base: str | None = None) -> str | None:
     if not url.startswith(("http://", "https://")):
         return None
     path, _, query = url.partition("#")[0].partition("?")
+    if "@" in path:
+        path = _CREDENTIALS.sub(r"\1", path)
     if ";" in path or "(" in path:
         path = _PATH_SESSION.sub("", path)
     if query:
@@ -33,7 +38,28 @@ def origin_of(url: str) -> str:
     return url[: url.index("/", 8)]
 
 
+def authority_of(url: str) -> str:
+    """The host of a canonical URL, with its port unless that is the usual one."""
+    return url.split("/", 3)[2]
+
+
+def site_of(url: str) -> str:
+    return authority_of(url).removeprefix("www.")
+
+
 def host_of(url: str) -> str:
     """The host of a canonical URL, without its port."""
-    authority = url.split("/", 3)[2].rpartition("@")[2]
+    authority = authority_of(url)
     return authority[1 : authority.index("]")] if authority.startswith("[") else authority.partition(":")[0]
+
+
+def as_typed(address: str) -> str:
+    """The canonical form of an address that a user gave, perhaps without `https://`."""
+    address = address.strip()
+    if "://" not in address and re.match(r"([\w-]+(\.[\w-]+)+|localhost)(:\d+)?([/?#]|$)", address):
+        address = ("http://" if re.match(r"localhost\b|[\d.]+(?![^:/])", address) else "https://") + address
+    if _CREDENTIALS.match(address):
+        raise UsageError("A URL may not hold a name and password. Use `caifeng login` to give your own access.")
+    if url := canonical(address):
+        return url
+    raise UsageError(f"{address!r} is not a web address. Give one such as https://example.com/news/.")

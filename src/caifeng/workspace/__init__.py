@@ -3,26 +3,78 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator, Mapping, Sequence
     from pathlib import Path
 
-    from caifeng.records import Kind
+    from caifeng.crawl.plan import RunOptions
+    from caifeng.crawl.report import Crawled
+    from caifeng.records import Kind, Outcome, StrategyName
+    from caifeng.store.crawls import Visited
+    from caifeng.workspace.demo import Demo
     from caifeng.workspace.extracting import Extracted
     from caifeng.workspace.film import FilmJobs
     from caifeng.workspace.importing import Imported
     from caifeng.workspace.reviews import ReviewJobs
+    from caifeng.workspace.searching import Hit
     from caifeng.workspace.shop import ShopJobs
+    from caifeng.workspace.status import Status
     from caifeng.workspace.topics import TopicJobs
     from caifeng.workspace.vectors import VectorJobs
 
 
 class Workspace(Folder):
     """Every job that the commands offer, on one folder of collected data."""
+
+    def demo(self) -> Demo:
+        """Crawls and analyses a small made-up web. The folder must hold nothing else."""
+        from caifeng.workspace.demo import run_demo
+
+        return run_demo(self)
+
+    def crawl(
+        self,
+        urls: str | Sequence[str],
+        *,
+        sites: Sequence[str] = (),
+        any_site: bool = False,
+        include: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+        depth: int | None = None,
+        topic: str | None = None,
+        examples: Sequence[str | Path] = (),
+        want: Kind | None = None,
+        strategy: StrategyName | None = None,
+        **run: Unpack[RunOptions],
+    ) -> Crawled:
+        """Crawls from these seeds. The same call goes on where the last one stopped, or revisits."""
+        from caifeng.crawl.plan import Plan, Run
+        from caifeng.text.urls import as_typed
+        from caifeng.workspace.crawling import crawl
+
+        plan = Plan(
+            seeds=tuple(dict.fromkeys(map(as_typed, _several(urls)))),
+            sites=tuple(map(as_typed, _several(sites))),
+            any_site=any_site,
+            include=_several(include),
+            exclude=_several(exclude),
+            depth=depth,
+            topic=topic,
+            examples=_several(examples),
+            want=want,
+            strategy=strategy or ("targets" if want else "learning" if topic or examples else "breadth-first"),
+        )
+        return crawl(self, plan, Run(**run))
+
+    def outcomes(self, *only: Outcome | str) -> Iterator[Visited]:
+        """What became of each crawled URL."""
+        from caifeng.store.crawls import visited
+
+        return (row for row in visited(self.database()) if not only or row.outcome in only)
 
     def import_file(
         self, file: str | Path, *, kind: Kind | None = None, columns: Mapping[str, str] | None = None
@@ -49,6 +101,17 @@ class Workspace(Folder):
         from caifeng.workspace.extracting import extract
 
         return extract(self, file, url=url)
+
+    def search(self, words: str, *, kind: str | None = None, limit: int = 20) -> list[Hit]:
+        """The pages and records that hold all of the words, best first."""
+        from caifeng.workspace.searching import find
+
+        return find(self, words, kind, limit)
+
+    def status(self) -> Status:
+        from caifeng.workspace.status import status
+
+        return status(self)
 
     @cached_property
     def film(self) -> FilmJobs:
@@ -79,3 +142,7 @@ class Workspace(Folder):
         from caifeng.workspace.vectors import VectorJobs
 
         return VectorJobs(self)
+
+
+def _several(given: str | Sequence[str | Path]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(map(str, given))

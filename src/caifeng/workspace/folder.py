@@ -29,6 +29,8 @@ class Folder:
     ) -> None:
         self.notify, self.progress = notify, progress
         self.path = Path(path or os.environ.get("CAIFENG_WORKSPACE") or "caifeng-data")
+        self.incomplete = False
+        """Set by a job that finished, but had to leave out some of its input."""
         self._database: Database | None = None
 
     def database(self, *, create: bool = False) -> Database:

@@ -1,0 +1,1 @@
+"""The crawler. It knows no site: the workspace hands it a parser."""

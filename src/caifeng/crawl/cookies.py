@@ -1,0 +1,71 @@
+"""The user's own cookies, and those that sites set during a run. Each goes only to the site that it belongs to."""
+
+import os
+from collections.abc import Iterable
+from email.message import Message
+from http.cookiejar import Cookie, DefaultCookiePolicy, LoadError, MozillaCookieJar
+from io import BytesIO
+from pathlib import Path
+from urllib.request import Request
+from urllib.response import addinfourl
+
+from caifeng.errors import CaifengError
+from caifeng.text.urls import host_of
+
+
+def make_cookie(name: str, value: str, domain: str, path: str, secure: bool, expires: int | None) -> Cookie:
+    """A domain with a leading dot takes in its subdomains."""
+    wide = domain.startswith(".")
+    if not wide and "." not in domain:
+        domain += ".local"  # the standard library's name for a host without dots
+    return Cookie(0, name, value, None, False, domain, wide, wide, path, True, secure, expires, False, None, None, {})
+
+
+def same_site(domain: str, host: str) -> bool:
+    """Whether one is the other or lies under it."""
+    a, b = (f".{name.strip('.').removesuffix('.local')}" for name in (domain, host))
+    return a.endswith(b) or b.endswith(a)
+
+
+class Cookies:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        policy = DefaultCookiePolicy(strict_domain=True, strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
+        self._jar = MozillaCookieJar(policy=policy)
+        if file.exists():
+            try:
+                self._jar.load(str(file), ignore_discard=True)
+            except LoadError:
+                raise CaifengError(f"{file} is damaged. Delete it and run `caifeng login` again.") from None
+        self._own_domains = {cookie.domain for cookie in self._jar}
+        self._empty = not self._own_domains
+
+    def signed_in(self, url: str) -> bool:
+        return any(same_site(domain, host_of(url)) for domain in self._own_domains)
+
+    def header_for(self, url: str) -> str | None:
+        if self._empty:
+            return None
+        request = Request(url)
+        self._jar.add_cookie_header(request)
+        return request.get_header("Cookie")
+
+    def take(self, url: str, set_cookie_headers: list[str]) -> None:
+        """They last for this run alone."""
+        if set_cookie_headers:
+            headers = Message()
+            for header in set_cookie_headers:
+                headers["Set-Cookie"] = header
+            self._jar.extract_cookies(addinfourl(BytesIO(), headers, url), Request(url))  # type: ignore[arg-type]
+            self._empty = False
+
+    def replace_site(self, host: str, cookies: Iterable[Cookie]) -> None:
+        """Saves these in place of all that the site had."""
+        for domain in {cookie.domain for cookie in self._jar if same_site(cookie.domain, host)}:
+            self._jar.clear(domain)
+        for cookie in cookies:
+            self._jar.set_cookie(cookie)
+        draft = self._file.with_suffix(".new")
+        os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
+        self._jar.save(str(draft), ignore_discard=True)
+        draft.replace(self._file)

@@ -1,0 +1,142 @@
+"""One HTTP request and its reply, within limits of size and time. Redirects and manners are the fetcher's."""
+
+import os
+import socket
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from aiohttp.abc import AbstractResolver
+from yarl import URL
+
+from caifeng.crawl.addresses import Guard, PrivateAddressError, looks_public
+from caifeng.errors import UsageError
+from caifeng.records import Outcome
+from caifeng.version import __version__
+
+AGENT = "caifeng"
+MAX_BODY = 32 * 2**20
+MAX_SECONDS = 60.0
+_HEADERS = {
+    "User-Agent": f"Mozilla/5.0 (compatible; {AGENT}/{__version__})",
+    "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5",
+}
+_NOT_TEXT = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip", "application/vnd.ms-")
+
+
+class UnfetchedError(Exception):
+    """A URL gave no page."""
+
+    def __init__(self, outcome: Outcome, detail: str | None = None, transient: bool = False) -> None:
+        super().__init__(outcome, detail, transient)
+        self.outcome, self.detail, self.transient = outcome, detail, transient
+
+
+@dataclass(slots=True)
+class Request:
+    url: str
+    headers: Mapping[str, str] = field(default_factory=dict)
+    method: str = "GET"
+    body: bytes | None = None
+
+
+@dataclass(slots=True)
+class Reply:
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    """By names in any case."""
+    cookies: list[str]
+    body: bytes
+
+
+class Downloader:
+    """Make it inside the event loop. `given` are the URLs that the user named, which may be private."""
+
+    def __init__(self, given: Iterable[str], proxy: str | None, resolver: AbstractResolver | None = None) -> None:
+        self._proxy = _checked_proxy(proxy) if proxy else None
+        self._proxy_for = cache(self._choose_proxy)
+        self._guard = Guard(resolver or aiohttp.ThreadedResolver(), given)
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(resolver=self._guard, limit=0, ttl_dns_cache=300),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers=_HEADERS,
+            timeout=aiohttp.ClientTimeout(total=MAX_SECONDS, sock_connect=15),
+            max_field_size=2**16,
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def send(self, request: Request) -> Reply:
+        try:
+            url = URL(request.url, encoded=True)
+            self._guard.check(url)
+            async with self._session.request(
+                request.method,
+                url,
+                headers=request.headers,
+                data=request.body,
+                allow_redirects=False,
+                proxy=self._proxy_for(url.scheme, url.raw_host or ""),
+            ) as response:
+                headers = response.headers
+                body = await _read(response) if response.status == 200 else b""
+                return Reply(request.url, response.status, headers.copy(), headers.getall("Set-Cookie", []), body)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise _explained(error) from error
+
+    def _choose_proxy(self, scheme: str, host: str) -> URL | None:
+        proxy = self._proxy
+        if not proxy and (system := getproxies().get(scheme)) and looks_public(host) and not proxy_bypass(host):
+            proxy = _checked_proxy(system)
+        if proxy:
+            self._guard.allow_proxy(proxy)
+        return proxy
+
+
+async def _read(response: aiohttp.ClientResponse) -> bytes:
+    content_type = response.headers.get("Content-Type", "")
+    if content_type.startswith(_NOT_TEXT):
+        raise UnfetchedError(Outcome.SKIPPED, f"not a page ({content_type})")
+    chunks, size = [], 0
+    while chunk := await response.content.readany():
+        chunks.append(chunk)
+        if (size := size + len(chunk)) > MAX_BODY:
+            raise UnfetchedError(Outcome.SKIPPED, f"larger than {MAX_BODY >> 20} MB")
+    return b"".join(chunks)
+
+
+def _checked_proxy(proxy: str) -> URL:
+    try:
+        url = URL(proxy if "://" in proxy else f"http://{proxy}")
+    except ValueError:
+        url = URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise UsageError("The proxy must be an HTTP one, such as http://127.0.0.1:7890.")
+    return url
+
+
+def _explained(error: Exception) -> UnfetchedError:
+    """In our own words, since aiohttp's can hold a proxy's password."""
+    cause = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else error
+    match cause:
+        case PrivateAddressError():
+            return UnfetchedError(Outcome.DISALLOWED, "a private address")
+        case _ if isinstance(error, aiohttp.ClientSSLError):
+            return UnfetchedError(Outcome.FAILED, "its TLS certificate or handshake is not valid")
+        case ValueError():
+            return UnfetchedError(Outcome.FAILED, "not a valid request")
+        case _ if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+            detail = "the proxy cannot be reached, or refused"
+        case TimeoutError():
+            detail = "timed out"
+        case socket.gaierror():
+            detail = "no such host"
+        case OSError(errno=int(number)):
+            detail = os.strerror(number).lower()
+        case _:
+            detail = "the reply was cut short or malformed"
+    return UnfetchedError(Outcome.FAILED, detail, transient=True)

@@ -1,0 +1,135 @@
+"""Gets a URL with good manners: robots.txt, the host's pace, retries and redirects, each hop judged on its own."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from email.utils import parsedate_to_datetime
+from string import punctuation
+from urllib.parse import quote
+
+from ada_url import join_url
+
+from caifeng.crawl.cookies import Cookies
+from caifeng.crawl.downloader import Downloader, Reply, Request, UnfetchedError
+from caifeng.crawl.hosts import Host, Hosts
+from caifeng.crawl.robots import Robots
+from caifeng.records import Outcome
+from caifeng.text.urls import canonical, origin_of
+
+MAX_REDIRECTS = 10
+BACK_OFF = (0.5, 2.0)
+"""Seconds before each further try."""
+_ROBOTS_LIFE = 24 * 3600
+_REDIRECTS = {301, 302, 303, 307, 308}
+_TRANSIENT = {408, 425, 429, 500, 502, 503, 504}
+_LONGEST_REST = 7 * 24 * 3600
+_OUTCOMES = {
+    **dict.fromkeys((204, 404, 410), Outcome.NOT_FOUND),
+    **dict.fromkeys((403, 412, 418, 429, 451), Outcome.BLOCKED),
+    401: Outcome.LOGIN_NEEDED,
+}
+
+
+class Fetcher:
+    def __init__(self, downloader: Downloader, cookies: Cookies, hosts: Hosts, *, ignore_robots: bool) -> None:
+        self._downloader, self._cookies, self._hosts = downloader, cookies, hosts
+        self._ignore_robots = ignore_robots
+        self._robots: dict[str, tuple[float, asyncio.Task[Robots]]] = {}
+
+    async def fetch(self, request: Request, on_redirect: Callable[[str], None] = lambda _: None) -> Reply:
+        """A reply of status 200 or 304. `on_redirect` sees each target first, and may raise to stay away."""
+        reply = await self._follow(request, on_redirect, self._send_if_allowed)
+        if reply.status not in (200, 304):
+            raise UnfetchedError(_OUTCOMES.get(reply.status, Outcome.FAILED), f"status {reply.status}")
+        return reply
+
+    def close(self) -> None:
+        for _, task in self._robots.values():
+            task.cancel()
+
+    async def robots(self, url: str) -> Robots:
+        origin, now = origin_of(url), time.monotonic()
+        if origin not in self._robots or now - self._robots[origin][0] > _ROBOTS_LIFE:
+            self._robots[origin] = now, asyncio.create_task(self._ask_for_robots(f"{origin}/robots.txt"))
+        return await self._robots[origin][1]
+
+    async def _ask_for_robots(self, url: str) -> Robots:
+        if self._ignore_robots:
+            return Robots(b"")
+        host = self._hosts.at(url)
+        try:
+            reply = await self._follow(Request(url), lambda _: None, lambda request: self._send(request, paced=False))
+            if reply.status >= 500 or reply.status == 429:
+                raise UnfetchedError(Outcome.FAILED, f"its robots.txt answers with status {reply.status}", True)
+        except UnfetchedError as error:
+            if not error.transient:
+                return Robots(b"")  # there is no such file to be had; the page itself will show why
+            host.closed = error.detail
+            raise
+        robots = Robots(reply.body)
+        host.slow_to(robots.delay)
+        return robots
+
+    async def _follow(
+        self, request: Request, on_redirect: Callable[[str], None], send: Callable[[Request], Awaitable[Reply]]
+    ) -> Reply:
+        for _ in range(MAX_REDIRECTS + 1):
+            reply = await send(request)
+            if reply.status not in _REDIRECTS:
+                return reply
+            # A server may send its Location as raw bytes in any encoding.
+            location = quote(reply.headers.get("Location", ""), safe=punctuation, errors="surrogateescape")
+            target = location and canonical(location, request.url)
+            if not target:
+                raise UnfetchedError(Outcome.FAILED, "redirected to no web address")
+            on_redirect(target)
+            # As the site spelt it: without the session id that it has just added, it would redirect again.
+            url = join_url(request.url, location).partition("#")[0]
+            keeps_method = reply.status in (307, 308)
+            request = replace(request, url=url) if keeps_method and request.body else Request(url)
+        raise UnfetchedError(Outcome.FAILED, f"more than {MAX_REDIRECTS} redirects")
+
+    async def _send_if_allowed(self, request: Request) -> Reply:
+        if not (await self.robots(request.url)).allows(request.url):
+            raise UnfetchedError(Outcome.DISALLOWED, "robots.txt")
+        return await self._send(request)
+
+    async def _send(self, request: Request, *, paced: bool = True) -> Reply:
+        host = self._hosts.at(request.url)
+        for back_off in BACK_OFF:
+            try:
+                reply = await self._send_once(request, host, paced)
+            except UnfetchedError as error:
+                if not error.transient:
+                    raise
+            else:
+                if reply.status not in _TRANSIENT:
+                    return reply
+                if reply.status in (429, 503):
+                    host.rest(back_off)
+            await asyncio.sleep(back_off)
+        return await self._send_once(request, host, paced)
+
+    async def _send_once(self, request: Request, host: Host, paced: bool) -> Reply:
+        await host.turn(paced=paced)
+        if cookie := self._cookies.header_for(request.url):
+            request = replace(request, headers={**request.headers, "Cookie": cookie})
+        reply = await self._downloader.send(request)
+        host.replied()
+        self._cookies.take(reply.url, reply.cookies)
+        if reply.status in _TRANSIENT and (wait := retry_after(reply.headers.get("Retry-After", ""))):
+            host.rest(wait)
+        return reply
+
+
+def retry_after(header: str) -> float:
+    """In seconds, whether it is given so or as a date."""
+    try:
+        seconds = float(header)
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(header).timestamp() - time.time()
+        except ValueError:
+            return 0
+    return min(seconds, _LONGEST_REST) if seconds > 0 else 0

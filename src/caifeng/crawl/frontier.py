@@ -1,0 +1,100 @@
+"""The URL manager: which URLs a crawl knows, and which to fetch next.
+
+The store holds the truth and this is its index in memory. A URL counts as waiting until its page and its links are
+committed, together, so a crash loses no more than the work on one batch.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from heapq import heapify, heappop, heappush
+from itertools import count
+
+from caifeng.records import Outcome
+from caifeng.store import crawls, pages
+from caifeng.store.crawls import Found, Settled
+from caifeng.store.database import Database
+from caifeng.store.records import Added
+from caifeng.text.urls import authority_of
+
+FIRST = 1e9
+"""The priority of seeds, and of lists that are due."""
+LAST = -1e9
+"""The priority of what looks like a trap. No strategy can raise it."""
+
+
+class Frontier:
+    def __init__(self, db: Database, crawl: int, due: Iterable[str] = ()) -> None:
+        self._db, self._crawl = db, crawl
+        self.depths: dict[str, int] = {}
+        """Of every known URL."""
+        self.waiting: dict[str, float] = {}
+        """Priorities; the highest goes first."""
+        self._heaps: dict[str, list[tuple[float, int, str]]] = {}
+        self._order = count()
+        self._entries = 0
+        self._found: list[Found] = []
+        self._settled: list[tuple[Settled, pages.Packed | None]] = []
+        for _, url, depth, priority, waits in crawls.urls(db, crawl):
+            self.depths[url] = depth
+            if waits:
+                self.queue(url, priority)
+        for url in due:
+            self.queue(url, FIRST)
+
+    @property
+    def uncommitted(self) -> int:
+        return len(self._settled)
+
+    def add(self, url: str, depth: int, priority: float, found_on: str | None) -> None:
+        self.depths[url] = depth
+        self._found.append(Found(url, depth, priority, found_on))
+        self.queue(url, priority)
+
+    def reorder(self, priorities: Mapping[str, float]) -> None:
+        for url, priority in priorities.items():
+            if LAST < self.waiting.get(url, LAST) < FIRST and priority != self.waiting[url]:
+                self.queue(url, priority)
+        if self._entries > 2 * len(self.waiting) + 10_000:
+            for heap in self._heaps.values():
+                heap[:] = (entry for entry in heap if self.waiting.get(entry[2]) == -entry[0])
+                heapify(heap)
+            self._entries = sum(map(len, self._heaps.values()))
+
+    def heads(self) -> Iterator[tuple[float, int, str]]:
+        """The best waiting URL of each host; the smallest is the best of all."""
+        for host, heap in list(self._heaps.items()):
+            while heap and self.waiting.get(heap[0][2]) != -heap[0][0]:
+                heappop(heap)
+                self._entries -= 1
+            if heap:
+                yield heap[0]
+            else:
+                del self._heaps[host]
+
+    def lease(self, url: str) -> float:
+        return self.waiting.pop(url)
+
+    def settle(self, settled: Settled, page: pages.Packed | None = None) -> None:
+        self._settled.append((settled, page))
+
+    def commit(self) -> tuple[list[Settled], Added]:
+        """Writes what has been found and settled. Only the store can tell a new page from one that it has."""
+        done, added = [], Added()
+        if self._found or self._settled:
+            with self._db.transaction():
+                for settled, page in self._settled:
+                    if page:
+                        outcome, more = pages.add(self._db, page)
+                        added += more
+                        if settled.outcome is Outcome.STORED:
+                            settled = settled._replace(outcome=outcome)
+                    done.append(settled)
+                crawls.add(self._db, self._crawl, self._found)
+                crawls.settle(self._db, self._crawl, done)
+            self._found, self._settled = [], []
+        return done, added
+
+    def queue(self, url: str, priority: float) -> None:
+        # An outdated entry stays in its heap until it comes to the top.
+        self.waiting[url] = priority
+        self._entries += 1
+        heappush(self._heaps.setdefault(authority_of(url), []), (-priority, next(self._order), url))

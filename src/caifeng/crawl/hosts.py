@@ -1,0 +1,103 @@
+"""Each host's pace and health. The pace is kept in the store, so it holds across processes."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from datetime import datetime
+
+from caifeng.store import pace
+from caifeng.store.database import Database
+from caifeng.text.urls import authority_of
+
+LONGEST_WAIT = 300
+"""A host that wants a longer rest is left for a later run."""
+_STRIKES = 5
+
+
+class HostClosedError(Exception):
+    """Nothing more is asked of the host in this run. Its URLs stay in the queue."""
+
+
+class Host:
+    def __init__(self, name: str, db: Database, delay: float, concurrency: int, on_turn: Callable[[], None]) -> None:
+        self.name = name
+        self.busy = 0
+        self.closed: str | None = None
+        """Why it is closed."""
+        self._db, self._gap, self._width, self._on_turn = db, delay, concurrency, on_turn
+        self._waiting = self._strikes = 0
+        self._strict = False
+        self._not_before = self._asked_store = 0.0
+
+    @property
+    def free(self) -> bool:
+        """URLs do not queue up for a turn, so that each is chosen as late, and knowing as much, as can be."""
+        return self.busy < self._width and not self._waiting
+
+    def slow_to(self, gap: float) -> None:
+        """The site's own pace: one request at a time, and this long from each reply to the next request."""
+        if gap:
+            self._gap, self._width, self._strict = max(self._gap, gap), 1, True
+
+    async def turn(self, *, paced: bool = True) -> None:
+        """Waits until a request may be sent."""
+        gap = self._gap if paced else 0
+        while (wait := self._claim(gap)) > 0:
+            if wait > LONGEST_WAIT:
+                until = datetime.fromtimestamp(self._not_before).astimezone()
+                self.closed = f"it is resting until {until:%Y-%m-%d %H:%M}"
+                continue
+            self._waiting += 1
+            try:
+                await asyncio.sleep(wait)
+            finally:
+                self._waiting -= 1
+                self._on_turn()
+
+    def replied(self) -> None:
+        if self._strict:
+            self.rest(self._gap)
+
+    def rest(self, seconds: float) -> None:
+        self._not_before = max(self._not_before, time.time() + seconds)
+        pace.rest(self._db, self.name, self._not_before)
+
+    def turned_away(self, seconds: float) -> None:
+        self.rest(seconds)
+        self.closed = f"it has blocked us, and rests for {seconds / 60:.0f} minutes"
+
+    def served(self) -> None:
+        self._strikes = 0
+
+    def strike(self, detail: str) -> None:
+        """One refusal may be about one page. Several in a row are about us, or the site is down."""
+        self._strikes += 1
+        if self._strikes >= _STRIKES:
+            self.closed = f"{_STRIKES} URLs in a row gave no page ({detail})"
+
+    def _claim(self, gap: float) -> float:
+        """Takes the turn, or says how long to wait for it."""
+        if self.closed:
+            raise HostClosedError(f"{self.name}, and {self.closed}")
+        now = time.time()
+        if now >= self._not_before and (gap or now - self._asked_store > 0.2):
+            self._asked_store = now
+            self._not_before = pace.claim(self._db, self.name, gap)
+        return self._not_before - now
+
+
+class Hosts:
+    def __init__(self, db: Database, delay: float, concurrency: int, pace_of: Callable[[str], float | None]) -> None:
+        self.changed = asyncio.Event()
+        """Set when a host may have become free."""
+        self._db, self._delay, self._concurrency, self._pace_of = db, delay, concurrency, pace_of
+        self._hosts: dict[str, Host] = {}
+
+    def at(self, url: str) -> Host:
+        return self.named(authority_of(url))
+
+    def named(self, name: str) -> Host:
+        if (host := self._hosts.get(name)) is None:
+            host = self._hosts[name] = Host(name, self._db, self._delay, self._concurrency, self.changed.set)
+            host.slow_to(self._pace_of(f"https://{name}/") or 0)
+        return host

@@ -1,0 +1,97 @@
+"""What a crawl is to collect, and how one run of it behaves."""
+
+import json
+import re
+from dataclasses import asdict, dataclass
+from typing import Literal, TypedDict, get_args
+
+from caifeng.errors import UsageError
+from caifeng.records import RECORD_TYPES, Kind, StrategyName
+
+Again = Literal["all", "due", "failures"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """Equal plans are one crawl, with one frontier."""
+
+    seeds: tuple[str, ...]
+    sites: tuple[str, ...] = ()
+    any_site: bool = False
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    depth: int | None = None
+    topic: str | None = None
+    examples: tuple[str, ...] = ()
+    want: Kind | None = None
+    strategy: StrategyName = "breadth-first"
+
+    def __post_init__(self) -> None:
+        if not self.seeds:
+            raise UsageError("A crawl needs a URL to start from.")
+        if self.depth is not None and self.depth < 0:
+            raise UsageError(f"--depth must be 0 or more, not {self.depth}.")
+        if self.want and self.want not in RECORD_TYPES:
+            raise UsageError(f"--want takes one of {', '.join(RECORD_TYPES)}, not {self.want!r}.")
+        if self.topic is not None and not any(map(str.isalnum, self.topic)):
+            raise UsageError("--topic needs at least one word.")
+        for pattern in (*self.include, *self.exclude):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise UsageError(f"{pattern!r} is not a regular expression: {error}.") from error
+        if self.strategy not in get_args(StrategyName):
+            raise UsageError(f"The strategies are {', '.join(get_args(StrategyName))}, not {self.strategy!r}.")
+        if self.strategy in ("best-first", "fish", "shark", "learning") and not self.topical:
+            raise UsageError(f"The strategy {self.strategy} needs a topic: give --topic or --example.")
+        if self.strategy == "targets" and not self.want:
+            raise UsageError("The strategy targets needs --want.")
+
+    @property
+    def topical(self) -> bool:
+        return bool(self.topic or self.examples)
+
+    @property
+    def key(self) -> str:
+        """Unset fields are left out, so that a new field does not orphan stored crawls."""
+        given = {name: value for name, value in asdict(self).items() if value or (name, value) == ("depth", 0)}
+        return json.dumps({n: sorted(v) if type(v) is tuple else v for n, v in given.items()}, sort_keys=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """These may differ each time that a crawl goes on."""
+
+    max_pages: int | None = None
+    max_seconds: float | None = None
+    delay: float = 1.0
+    concurrency: int = 4
+    extract: bool = True
+    threshold: float = 0.5
+    ignore_robots: bool = False
+    render: bool = False
+    proxy: str | None = None
+    again: Again = "all"
+    """What is fetched again: `all` once the crawl is finished, only lists that are `due`, or the `failures`."""
+
+    def __post_init__(self) -> None:
+        for name, least in (("max_pages", 1), ("max_seconds", 0), ("delay", 0), ("concurrency", 1), ("threshold", 0)):
+            if (value := getattr(self, name)) is not None and not least <= value < float("inf"):
+                raise UsageError(f"--{name.replace('_', '-')} must be {least} or more, not {value}.")
+        if self.threshold > 1:
+            raise UsageError(f"--threshold must be from 0 to 1, not {self.threshold}.")
+
+
+class RunOptions(TypedDict, total=False):
+    """The fields of `Run`, as keyword arguments."""
+
+    max_pages: int | None
+    max_seconds: float | None
+    delay: float
+    concurrency: int
+    extract: bool
+    threshold: float
+    ignore_robots: bool
+    render: bool
+    proxy: str | None
+    again: Again

@@ -1,0 +1,55 @@
+"""Decides which of a page's links join the frontier, and how soon each is fetched."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from caifeng.crawl.frontier import LAST, Frontier
+from caifeng.crawl.plan import Plan
+from caifeng.crawl.scope import Scope
+from caifeng.crawl.strategies import strategy_for
+from caifeng.crawl.traps import Traps, without_session
+from caifeng.crawl.visit import Visit
+from caifeng.records import Link, Reading
+
+if TYPE_CHECKING:
+    from caifeng.crawl.topic import Topic
+
+_LINKS_OF_A_LIST = 5
+
+
+class Router:
+    def __init__(self, plan: Plan, scope: Scope, frontier: Frontier, topic: Topic | None) -> None:
+        self.traps = Traps()
+        self._scope, self._frontier, self._topic = scope, frontier, topic
+        self._strategy = strategy_for(plan, topic)
+        self._depth_limited = plan.depth is not None
+
+    def follow(self, url: str, final: str, reading: Reading) -> tuple[float | None, bool]:
+        """Takes in what `url` gave, at its `final` address. Gives the page's relevance, and whether a link was new."""
+        depths = self._frontier.depths
+        depth = depths[url]
+        links, new = [], []
+        for link in without_session(reading.links):
+            # Under a depth limit, a shorter way to a page brings more of its links within reach.
+            if link.url not in depths or (self._depth_limited and _depth_of(link, depth) < depths[link.url]):
+                if not self._scope.admits(link, _depth_of(link, depth)):
+                    continue
+                new.append(link)
+            links.append(link)
+        self.traps.observe(url, reading)
+        relevance = self._topic.judge(reading, is_seed=depth == 0) if self._topic else None
+        priorities = self._strategy(Visit(url, depth, reading, links, new, relevance or 0))
+        for link in new:
+            priority = LAST if self.traps.suspects(link.url) else priorities[link.url]
+            self._frontier.add(link.url, _depth_of(link, depth), priority, final)
+        self._frontier.reorder(priorities)
+        return relevance, bool(new)
+
+    def looks_like_list(self, url: str, reading: Reading) -> bool:
+        return len(reading.links) >= _LINKS_OF_A_LIST and not any(record.url == url for record in reading.records)
+
+
+def _depth_of(link: Link, parent_depth: int) -> int:
+    """The later pages of a list or an article are as deep as its first, but only seeds have depth 0."""
+    return max(parent_depth, 1) if link.role in ("next", "part", "redirect") else parent_depth + 1

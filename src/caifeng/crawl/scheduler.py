@@ -1,0 +1,126 @@
+"""Runs a crawl: hands the best waiting URLs to hosts that are free, and commits what comes back."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from heapq import nsmallest
+
+from caifeng.crawl.frontier import FIRST, LAST, Frontier
+from caifeng.crawl.hosts import Host, HostClosedError, Hosts
+from caifeng.crawl.plan import Plan, Run
+from caifeng.crawl.report import FAILURES, PAGES, Crawled, HostReport
+from caifeng.crawl.traps import Traps
+from caifeng.records import Outcome
+from caifeng.store.crawls import Settled
+from caifeng.text.urls import authority_of
+
+TRAP = "a trap: pages like it said nothing new"
+_CONNECTIONS = 128
+_BATCH_PAGES, _BATCH_SECONDS = 100, 0.25
+
+
+class Scheduler:
+    def __init__(
+        self, plan: Plan, run: Run, frontier: Frontier, hosts: Hosts, traps: Traps, progress: Callable[[str], None]
+    ) -> None:
+        self._run, self._frontier, self._hosts, self._traps, self._progress = run, frontier, hosts, traps, progress
+        # A focused crawl would waste its budget if it kept every host busy, however poor its best link.
+        self._hosts_at_once = 4 if plan.topical or plan.want else 64
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._error: Exception | None = None
+        self._reports: dict[str, HostReport] = {}
+        self._totals: Counter[Outcome] = Counter()
+        self._pages = self._new_records = 0
+        self._started = self._committed = time.monotonic()
+
+    async def crawl(self, visit: Callable[[str], Awaitable[bool]]) -> Crawled:
+        deadline = self._started + (self._run.max_seconds or float("inf"))
+        ticker = asyncio.create_task(self._tick())
+        try:
+            while time.monotonic() < deadline:
+                self._hosts.changed.clear()
+                self._dispatch(visit)
+                if not self._tasks:
+                    break
+                await self._hosts.changed.wait()
+                if self._error:
+                    raise self._error
+                if self._frontier.uncommitted >= _BATCH_PAGES or time.monotonic() - self._committed >= _BATCH_SECONDS:
+                    self._commit()
+        finally:
+            for task in (ticker, *self._tasks):
+                task.cancel()
+            await asyncio.gather(ticker, *self._tasks, return_exceptions=True)
+            self._commit()
+        return self._report()
+
+    async def _tick(self) -> None:
+        while True:
+            await asyncio.sleep(_BATCH_SECONDS)
+            self._hosts.changed.set()
+
+    def _dispatch(self, visit: Callable[[str], Awaitable[bool]]) -> None:
+        room = min(_CONNECTIONS, (self._run.max_pages or float("inf")) - self._pages)
+        while len(self._tasks) < room and (url := self._choose()):
+            priority = self._frontier.lease(url)
+            if priority < FIRST and self._traps.condemns(url):
+                self._frontier.settle(Settled(url, Outcome.SKIPPED, TRAP))
+            elif LAST < priority < FIRST and self._traps.suspects(url):
+                self._frontier.queue(url, LAST)
+            else:
+                host = self._hosts.at(url)
+                host.busy += 1
+                self._tasks.add(asyncio.create_task(self._work(visit, url, priority, host)))
+
+    def _choose(self) -> str | None:
+        heads = [head for head in self._frontier.heads() if not self._hosts.at(head[2]).closed]
+        return next((url for *_, url in nsmallest(self._hosts_at_once, heads) if self._hosts.at(url).free), None)
+
+    async def _work(self, visit: Callable[[str], Awaitable[bool]], url: str, priority: float, host: Host) -> None:
+        try:
+            gave_page = await visit(url)
+            self._pages += gave_page
+        except HostClosedError as closed:
+            if host.closed:
+                self._frontier.queue(url, priority)
+            else:
+                self._frontier.settle(Settled(url, Outcome.FAILED, f"it leads to {closed}"))
+        except asyncio.CancelledError:
+            self._frontier.queue(url, priority)
+            raise
+        except Exception as error:
+            self._error = self._error or error
+        finally:
+            host.busy -= 1
+            self._tasks.discard(asyncio.current_task())
+            self._hosts.changed.set()
+
+    def _commit(self) -> None:
+        done, added = self._frontier.commit()
+        self._committed = time.monotonic()
+        self._new_records += added.new
+        for url, outcome, detail, *_ in done:
+            report = self._report_of(authority_of(url))
+            report.outcomes[outcome] += 1
+            self._totals[outcome] += 1
+            if outcome not in report.examples and detail:
+                report.examples[outcome] = f"{url}: {detail}"
+        pages, failures = (sum(self._totals[outcome] for outcome in group) for group in (PAGES, FAILURES))
+        rate = pages / max(self._committed - self._started, 0.001)
+        self._progress(
+            f"{pages:,} pages, {rate:,.1f} a second, {len(self._frontier.waiting):,} waiting, {failures:,} failed"
+        )
+
+    def _report_of(self, host: str) -> HostReport:
+        if host not in self._reports:
+            self._reports[host] = HostReport(host)
+        return self._reports[host]
+
+    def _report(self) -> Crawled:
+        for host, waiting in Counter(map(authority_of, self._frontier.waiting)).items():
+            self._report_of(host).waiting = waiting
+        for name, report in self._reports.items():
+            report.stopped = self._hosts.named(name).closed
+        hosts = sorted(self._reports.values(), key=lambda report: -report.outcomes.total())
+        return Crawled(hosts, self._new_records, time.monotonic() - self._started)

@@ -1,0 +1,49 @@
+"""Which URLs belong to a crawl."""
+
+import re
+
+from caifeng.crawl.plan import Plan
+from caifeng.records import Link
+from caifeng.text.urls import site_of
+
+_NOT_A_PAGE = re.compile(
+    r"\.(jpe?g|png|gif|webp|avif|bmp|ico|svg|css|js|woff2?|ttf|mp[34]|m4a|avi|flv|mkv|mov|wav|webm|m3u8"
+    r"|pdf|docx?|xlsx?|pptx?|wps|zip|rar|7z|tgz|tar\.\w+|exe|msi|dmg|apk|deb|iso)$",
+    re.IGNORECASE,
+)
+# With the user's cookies, a visit to one of these could end their session or change their account.
+_ACTION = re.compile(r"(?<![a-z])(log_?-?(out|off)|sign_?-?out|unsubscribe|add_?-?to_?-?cart)(?![a-z-])", re.IGNORECASE)
+_LONGEST_URL = 2000
+
+
+class Scope:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._sites = {site_of(url) for url in (*plan.seeds, *plan.sites)}
+        self._include = [re.compile(pattern) for pattern in plan.include]
+        self._exclude = [re.compile(pattern) for pattern in plan.exclude]
+
+    def widen(self, url: str) -> None:
+        """Takes in the site that a seed has moved to."""
+        self._sites.add(site_of(url))
+
+    def holds(self, url: str) -> bool:
+        """On one of the sites, or on a subdomain of one."""
+        site = site_of(url)
+        while site and site not in self._sites:
+            site = site.partition(".")[2]
+        return (self._plan.any_site or bool(site)) and not self.excludes(url)
+
+    def excludes(self, url: str) -> bool:
+        return any(pattern.search(url) for pattern in self._exclude) or bool(_ACTION.search(url))
+
+    def admits(self, link: Link, depth: int) -> bool:
+        url = link.url
+        if len(url) > _LONGEST_URL or _NOT_A_PAGE.search(url.partition("?")[0]):
+            return False
+        if self._plan.depth is not None and depth > self._plan.depth:
+            return False
+        if self._include and link.role != "feed" and not any(pattern.search(url) for pattern in self._include):
+            return False
+        # A feed given as a seed often lies on another host than its stories.
+        return not self.excludes(url) if (link.role, depth) == ("entry", 1) else self.holds(url)

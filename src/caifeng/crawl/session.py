@@ -1,0 +1,143 @@
+"""Puts the crawler together for one run."""
+
+from __future__ import annotations
+
+import asyncio
+import sys
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from filelock import FileLock, Timeout
+
+from caifeng.crawl.cookies import Cookies
+from caifeng.crawl.downloader import Downloader
+from caifeng.crawl.fetcher import Fetcher
+from caifeng.crawl.frontier import FIRST, Frontier
+from caifeng.crawl.hosts import Hosts
+from caifeng.crawl.plan import Plan, Run
+from caifeng.crawl.report import Crawled
+from caifeng.crawl.router import Router
+from caifeng.crawl.scheduler import Scheduler
+from caifeng.crawl.scope import Scope
+from caifeng.crawl.visitor import Parser, Visitor
+from caifeng.errors import CaifengError
+from caifeng.records import Outcome, Reading
+from caifeng.store import crawls, pages
+from caifeng.store.database import Database
+
+if TYPE_CHECKING:
+    from aiohttp.abc import AbstractResolver
+
+T = TypeVar("T")
+
+_PAGES_RECALLED = 1000
+_FINAL = Outcome.REDIRECTED, Outcome.STORED, Outcome.UNCHANGED, Outcome.REPEAT, Outcome.NOT_FOUND
+
+
+@dataclass(frozen=True, kw_only=True)
+class Session:
+    plan: Plan
+    run: Run
+    db: Database
+    cookies: Cookies
+    parse: Parser
+    pace_of: Callable[[str], float | None]
+    """A site's known pace, in seconds between requests."""
+    examples: tuple[Reading, ...] = ()
+    progress: Callable[[str], None] = lambda _: None
+    resolver: Callable[[], AbstractResolver] | None = None
+
+    def crawl(self) -> Crawled:
+        number = crawls.begin(self.db, self.plan.key)
+        # The lease on the frontier. The system frees it the moment that its process dies.
+        lease = FileLock(self.db.path.with_name("locks") / f"crawl-{number}", blocking=False)
+        try:
+            lease.acquire()
+        except Timeout:
+            raise CaifengError("This very crawl is running in another process.") from None
+        try:
+            return _run_to_end(self._crawl(self._open_frontier(number), number))
+        finally:
+            lease.release()
+
+    def _open_frontier(self, number: int) -> Frontier:
+        if self.run.again == "failures":
+            crawls.reopen(self.db, number, [outcome for outcome in Outcome if outcome not in _FINAL])
+        elif self.run.again == "all" and crawls.is_finished(self.db, number):
+            crawls.reopen(self.db, number, list(Outcome))
+        frontier = Frontier(self.db, number, crawls.reopen_due(self.db, number))
+        for seed in self.plan.seeds:
+            if seed not in frontier.depths:
+                frontier.add(seed, 0, FIRST, None)
+        return frontier
+
+    async def _crawl(self, frontier: Frontier, number: int) -> Crawled:
+        plan, run = self.plan, self.run
+        scope = Scope(plan)
+        for url in [url for url, depth in frontier.depths.items() if depth == 0]:
+            scope.widen(url)
+        router = self._router(scope, frontier, number)
+        hosts = Hosts(self.db, run.delay, run.concurrency, self.pace_of)
+        async with AsyncExitStack() as stack:
+            downloader = Downloader((*plan.seeds, *plan.sites), run.proxy, self.resolver and self.resolver())
+            stack.push_async_callback(downloader.close)
+            fetcher = Fetcher(downloader, self.cookies, hosts, ignore_robots=run.ignore_robots)
+            stack.callback(fetcher.close)
+            render = None
+            if run.render:
+                from caifeng.crawl.browser import renderer
+
+                render = await stack.enter_async_context(renderer(fetcher))
+            visitor = Visitor(
+                db=self.db,
+                frontier=frontier,
+                scope=scope,
+                router=router,
+                hosts=hosts,
+                fetcher=fetcher,
+                cookies=self.cookies,
+                parse=self.parse,
+                render=render,
+                threshold=run.threshold,
+            )
+            return await Scheduler(plan, run, frontier, hosts, router.traps, self.progress).crawl(visitor.visit)
+
+    def _router(self, scope: Scope, frontier: Frontier, number: int) -> Router:
+        topic = None
+        if self.plan.topical:
+            from caifeng.crawl.topic import Topic
+
+            topic = Topic(self.plan.topic or "", self.examples)
+        router = Router(self.plan, scope, frontier, topic)
+        if self.plan.strategy not in ("breadth-first", "depth-first") or topic:
+            # What a strategy has learnt is not stored, but learnt again from the pages.
+            for url in crawls.last_fetched(self.db, number, _PAGES_RECALLED):
+                if page := pages.get(self.db, url):
+                    router.follow(url, url, self.parse(page))
+        return router
+
+
+def _run_to_end(work: Coroutine[None, None, T]) -> T:
+    """On a thread of its own, so that it runs in a notebook too, and Ctrl-C never lands in the middle of a write."""
+    if sys.platform == "win32":
+        loop = asyncio.new_event_loop()
+    else:
+        import uvloop
+
+        loop = uvloop.new_event_loop()
+    task = loop.create_task(work)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(loop.run_until_complete, task)
+        try:
+            while not wait([running], 0.2).done:  # Windows delivers Ctrl-C only between waits
+                pass
+        except KeyboardInterrupt:
+            loop.call_soon_threadsafe(task.cancel)
+            raise
+        finally:
+            wait([running])
+            loop.close()
+        return running.result()

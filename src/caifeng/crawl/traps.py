@@ -1,0 +1,63 @@
+"""Calendars, facets and session ids make URLs without end. They are known by pages that say nothing new."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from caifeng.crawl.shapes import shape_of
+from caifeng.records import Link, Reading
+
+_STALE_TO_DEMOTE = 10
+_STALE_TO_DROP = 50
+_LINES_REMEMBERED = 500_000
+_GENERATED = re.compile(r"\?|(?<!\d)(1\d|2\d)\d\d([-/_]\d\d?|\d\d|\d{4})?(?!\d)[^/]*(/\d\d?)*/?$")
+_LOOPING = re.compile(r"((?:/[^/?]*[^/?\d][^/?]*)+?)\1\1(?=/)")
+_TOKEN = re.compile(r"(?<=[?&])[^=&]+=(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z\d-]{16,}(?=&|$)", re.IGNORECASE)
+
+
+class Traps:
+    def __init__(self) -> None:
+        self._lines: set[int] = set()
+        self._stale: dict[str, int] = {}
+        """By shape: how many of its pages in a row said nothing new."""
+
+    def observe(self, url: str, reading: Reading) -> None:
+        if len(self._lines) > _LINES_REMEMBERED:
+            self._lines.clear()
+        before = len(self._lines)
+        self._lines.update(map(hash, reading.text.encode().translate(None, b"0123456789").split(b"\n")))
+        shape = shape_of(url)
+        if len(self._lines) > before or any(record.url == url for record in reading.records):
+            self._stale.pop(shape, None)
+        else:
+            self._stale[shape] = self._stale.get(shape, 0) + 1
+
+    def suspects(self, url: str) -> bool:
+        """Whether it should wait until all else is done."""
+        return bool(self._stale) and self._stale.get(shape_of(url), 0) >= _STALE_TO_DEMOTE
+
+    def condemns(self, url: str) -> bool:
+        """Pages that differ in figures alone can be real, so only a query or a date makes them a trap."""
+        if url.count("/") > 5 and _LOOPING.search(url[:300]):
+            return True
+        return (
+            bool(self._stale) and self._stale.get(shape_of(url), 0) >= _STALE_TO_DROP and bool(_GENERATED.search(url))
+        )
+
+
+def without_session(links: Sequence[Link]) -> Sequence[Link]:
+    """A token that most links carry, to whatever path, names the visit and not the page."""
+    queried = [link.url for link in links if "?" in link.url]
+    if len(queried) < max(3, len(links) / 2):
+        return links
+    for token, times in Counter(token for url in queried for token in _TOKEN.findall(url)).most_common(1):
+        if times >= len(links) / 2 and len({url.partition("?")[0] for url in queried if token in url}) >= 3:
+            stripped = (link._replace(url=_without(link.url, token)) for link in links)
+            return list({link.url: link for link in stripped}.values())
+    return links
+
+
+def _without(url: str, token: str) -> str:
+    path, _, query = url.partition("?")
+    query = "&".join(pair for pair in query.split("&") if pair != token)
+    return f"{path}?{query}" if query else path

@@ -1,0 +1,137 @@
+"""The work on one URL: fetch it, read it, and tell the frontier what came of it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from caifeng.crawl.cookies import Cookies
+from caifeng.crawl.downloader import Request, UnfetchedError
+from caifeng.crawl.fetcher import Fetcher
+from caifeng.crawl.frontier import Frontier
+from caifeng.crawl.hosts import Hosts
+from caifeng.crawl.router import Router
+from caifeng.crawl.scope import Scope
+from caifeng.errors import CaifengError
+from caifeng.records import BEIJING, Link, Outcome, Page, Reading
+from caifeng.store import pages
+from caifeng.store.crawls import Settled
+from caifeng.store.database import Database
+from caifeng.text.urls import canonical, origin_of
+
+REST_AFTER_BLOCK = 600
+_REST_AFTER_REFUSAL = 1
+
+Parser = Callable[[Page], Reading]
+
+
+@dataclass(kw_only=True)
+class Visitor:
+    db: Database
+    frontier: Frontier
+    scope: Scope
+    router: Router
+    hosts: Hosts
+    fetcher: Fetcher
+    cookies: Cookies
+    parse: Parser
+    render: Callable[[Page], Awaitable[Page]] | None
+    threshold: float
+
+    async def visit(self, url: str) -> bool:
+        """Whether the URL gave a page."""
+        try:
+            page = await self._fetch(url)
+            robots = await self.fetcher.robots(url)
+            reading = self._read(page)
+        except UnfetchedError as error:
+            self._give_up(url, error.outcome, error.detail)
+            return False
+        if reading.refusal and reading.refusal is not Outcome.LAYOUT_CHANGED:
+            self._give_up(url, reading.refusal, reading.detail, challenged=reading.refusal is Outcome.BLOCKED)
+            return False
+        self.hosts.at(url).served()
+        final, depth = page.url or url, self.frontier.depths[url]
+        if depth == 0 and final == origin_of(final) + "/":
+            sitemaps = (Link(found, role="feed") for given in robots.sitemaps if (found := canonical(given, url)))
+            reading = replace(reading, links=(*reading.links, *sitemaps))
+        if final != url:
+            self._take_over(url, final)
+        relevance, had_news = self.router.follow(url, final, reading)
+        if relevance is not None and relevance < self.threshold:
+            reading = replace(reading, records=())
+        is_list = depth == 0 or reading.is_feed or (depth == 1 and self.router.looks_like_list(final, reading))
+        if final != url:
+            self.frontier.settle(Settled(url, Outcome.REDIRECTED, final))
+        self.frontier.settle(
+            Settled(final, reading.refusal or Outcome.STORED, reading.detail, is_list, had_news),
+            pages.pack(page, reading, relevance),
+        )
+        return True
+
+    async def _fetch(self, url: str) -> Page:
+        etag, last_modified = (None, None) if self.render else pages.validators(self.db, url)
+        conditions = {"If-None-Match": etag, "If-Modified-Since": last_modified}
+        request = Request(url, {name: value for name, value in conditions.items() if value})
+        reply = await self.fetcher.fetch(request, lambda target: self._check_redirect(url, target))
+        now = datetime.now(BEIJING)
+        if reply.status == 304:
+            if not request.headers or not (stored := pages.get(self.db, url)):
+                raise UnfetchedError(Outcome.FAILED, "status 304, unasked")
+            return replace(stored, fetched=now)
+        final = url if reply.url == url else canonical(reply.url) or url
+        page = Page(
+            url=final,
+            body=reply.body,
+            fetched=now,
+            content_type=_printable(reply.headers.get("Content-Type")),
+            etag=_printable(reply.headers.get("ETag")),
+            last_modified=_printable(reply.headers.get("Last-Modified")),
+            signed_in=self.cookies.signed_in(final),
+        )
+        return await self.render(page) if self.render else page
+
+    def _check_redirect(self, url: str, target: str) -> None:
+        if self.scope.holds(target):
+            return
+        # Sites send unwanted visitors to another host, whose address alone may tell the parser why.
+        reading = self._read(Page(url=target, body=b"", fetched=datetime.now(BEIJING)))
+        if reading.refusal in (Outcome.BLOCKED, Outcome.LOGIN_NEEDED):
+            if reading.refusal is Outcome.BLOCKED:
+                self.hosts.at(url).turned_away(REST_AFTER_BLOCK)
+            raise UnfetchedError(reading.refusal, reading.detail)
+        if self.scope.excludes(target) or (self.frontier.depths[url] > 0 and self.scope.holds(url)):
+            raise UnfetchedError(Outcome.SKIPPED, f"it leads out of the crawl, to {target}")
+
+    def _read(self, page: Page) -> Reading:
+        try:
+            return self.parse(page)
+        except CaifengError as error:
+            raise UnfetchedError(Outcome.SKIPPED, str(error)) from error
+        except Exception as error:
+            # Otherwise one strange page would stop this run and every later one.
+            return Reading(refusal=Outcome.LAYOUT_CHANGED, detail=f"the parser failed on it ({error!r})")
+
+    def _take_over(self, url: str, final: str) -> None:
+        depth = self.frontier.depths[url]
+        if depth == 0:
+            self.scope.widen(final)
+        if depth < self.frontier.depths.get(final, depth + 1):
+            self.frontier.add(final, depth, 0, url)
+        if final in self.frontier.waiting:
+            self.frontier.lease(final)
+
+    def _give_up(self, url: str, outcome: Outcome, detail: str | None, *, challenged: bool = False) -> None:
+        host = self.hosts.at(url)
+        if challenged:
+            host.turned_away(REST_AFTER_BLOCK)
+        elif outcome in (Outcome.BLOCKED, Outcome.LOGIN_NEEDED):
+            host.rest(_REST_AFTER_REFUSAL)
+            host.strike(outcome)
+        elif outcome is Outcome.FAILED:
+            host.strike(detail or outcome)
+        self.router.follow(url, url, Reading())
+        self.frontier.settle(Settled(url, outcome, detail))
+
+
+def _printable(header: str | None) -> str | None:
+    return header if header and header.isprintable() else None

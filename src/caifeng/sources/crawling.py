@@ -1,0 +1,42 @@
+"""A page as the crawler needs it: with its text and all its links."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from caifeng.errors import CaifengError
+from caifeng.records import Page, Reading
+from caifeng.sources.document import Document
+from caifeng.sources.feeds import read_feed
+from caifeng.sources.links import links_of
+from caifeng.sources.reading import read_document
+from caifeng.sources.refusals import refusal_of
+
+if TYPE_CHECKING:
+    from caifeng.sources.recipes import Recipe
+
+
+def read_for_crawl(
+    page: Page, recipes: Sequence[Recipe] = (), *, extract: bool = True, described: bool = False
+) -> Reading:
+    """Without `extract` it reads no records. With `described`, each link has its anchor and context."""
+    document = Document(page)
+    if feed := read_feed(document):
+        return feed
+    if b"\0\0\0" in page.body[:1000]:
+        raise CaifengError("not a page, but a binary file")
+    reading = (read_document(document, recipes) if extract else refusal_of(document)) or Reading()
+    links = links_of(document, described=described)
+    if reading.links:
+        known = {link.url: link for link in links}
+        known.update((link.url, known.get(link.url, link)._replace(role=link.role)) for link in reading.links)
+        links = list(known.values())
+    return Reading(
+        title=document.title or reading.title,
+        text=document.visible_text,
+        records=reading.records,
+        links=tuple(links),
+        refusal=reading.refusal,
+        detail=reading.detail,
+    )

@@ -1,0 +1,109 @@
+"""Each crawl's URLs, and what became of them."""
+
+import time
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from caifeng.records import BEIJING, Outcome
+from caifeng.store.database import Database
+
+FIRST_PERIOD, SHORTEST_PERIOD, LONGEST_PERIOD = 1800, 300, 7 * 24 * 3600
+
+
+class Found(NamedTuple):
+    url: str
+    depth: int
+    priority: float
+    found_on: str | None
+
+
+class Settled(NamedTuple):
+    url: str
+    outcome: Outcome
+    detail: str | None = None
+    is_list: bool = False
+    had_news: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Visited:
+    url: str
+    outcome: Outcome
+    detail: str | None
+    found_on: str | None
+    time: datetime
+
+
+def begin(db: Database, plan: str) -> int:
+    sql = "INSERT INTO crawls VALUES (NULL, ?1, ?2) ON CONFLICT DO UPDATE SET last_run = ?2 RETURNING n"
+    return int(db.value(sql, (plan, time.time())))
+
+
+def urls(db: Database, crawl: int) -> Iterator[tuple[int, str, int, float, bool]]:
+    """In the order found: a number, the URL, its depth, its priority and whether it waits."""
+    sql = "SELECT n, url, depth, priority, outcome IS NULL FROM urls WHERE +crawl = ? AND n > ? ORDER BY n"
+    return db.scan(sql, (crawl,), size=10_000)
+
+
+def add(db: Database, crawl: int, found: Iterable[Found]) -> None:
+    db.run_many(
+        """INSERT INTO urls (crawl, url, depth, priority, found_on) VALUES (?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET depth = excluded.depth, outcome = NULL WHERE excluded.depth < depth""",
+        ((crawl, *row) for row in found),
+    )
+
+
+def settle(db: Database, crawl: int, settled: Iterable[Settled]) -> None:
+    """A list is visited twice as often after it had new links, and half as often after it had none."""
+    now = time.time()
+    db.run_many(
+        f"""UPDATE urls SET outcome = ?4, detail = ?5, visited = ?2, period = CASE
+            WHEN period IS NULL THEN iif(?6 OR (?7 AND visited IS NOT NULL), {FIRST_PERIOD}, NULL)
+            WHEN ?7 THEN max(period / 2, {SHORTEST_PERIOD})
+            ELSE min(period * 2, {LONGEST_PERIOD}) END
+        WHERE crawl = ?1 AND url = ?3""",
+        ((crawl, now, *row) for row in settled),
+    )
+
+
+def is_finished(db: Database, crawl: int) -> bool:
+    return not db.value("SELECT 1 FROM urls WHERE crawl = ? AND outcome IS NULL LIMIT 1", (crawl,))
+
+
+def reopen(db: Database, crawl: int, outcomes: Collection[Outcome]) -> None:
+    marks = ",".join("?" * len(outcomes))
+    db.run(f"UPDATE urls SET outcome = NULL WHERE crawl = ? AND outcome IN ({marks})", (crawl, *outcomes))
+
+
+def reopen_due(db: Database, crawl: int) -> list[str]:
+    sql = "UPDATE urls SET outcome = NULL WHERE crawl = ? AND visited + period <= ? RETURNING url"
+    return [url for (url,) in db.run(sql, (crawl, time.time()))]
+
+
+def last_fetched(db: Database, crawl: int, count: int) -> list[str]:
+    """The URLs of the crawl's latest pages, oldest first."""
+    sql = "SELECT url FROM urls WHERE crawl = ? AND outcome IN (?, ?) ORDER BY visited DESC, n DESC LIMIT ?"
+    return [url for (url,) in reversed(db.run(sql, (crawl, Outcome.STORED, Outcome.UNCHANGED, count)))]
+
+
+def destination(db: Database, url: str) -> str:
+    """Where the URL was last redirected to, else itself."""
+    sql = """SELECT detail FROM urls WHERE crawl IN (SELECT n FROM crawls) AND url = ? AND outcome = ?
+        ORDER BY visited DESC"""
+    return db.value(sql, (url, Outcome.REDIRECTED)) or url
+
+
+def visited(db: Database) -> Iterator[Visited]:
+    """Each URL's latest outcome in any crawl."""
+    sql = """SELECT n, url, outcome, detail, found_on, visited FROM urls AS this WHERE outcome IS NOT NULL
+        AND NOT EXISTS (SELECT 1 FROM urls WHERE crawl IN (SELECT n FROM crawls WHERE n != this.crawl)
+            AND url = this.url AND visited > this.visited AND outcome IS NOT NULL)
+        AND n > ? ORDER BY n"""
+    for _, url, outcome, detail, found_on, at in db.scan(sql):
+        yield Visited(url, Outcome(outcome), detail, found_on, datetime.fromtimestamp(int(at), BEIJING))
+
+
+def count_waiting(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM urls WHERE outcome IS NULL"))

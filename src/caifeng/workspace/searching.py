@@ -1,0 +1,107 @@
+"""Search over everything stored."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from heapq import merge
+from itertools import islice
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.records import Article, Film, Offer, Page, Record, Review
+from caifeng.store import pages, records, revisions, search
+from caifeng.text.searching import phrases, snippet, tokens
+from caifeng.workspace.folder import Folder
+
+_BATCH = 2000
+_LONGEST_QUERY = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    kind: str
+    """`page`, or a kind of record."""
+    id: str | None
+    url: str | None
+    title: str | None
+    snippet: str
+    highlights: list[tuple[int, int]]
+    """Offsets into the snippet."""
+
+
+def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
+    if len(words) > _LONGEST_QUERY:
+        raise UsageError(f"A search may be {_LONGEST_QUERY} characters long at most.")
+    if not (wanted := phrases(words)):
+        raise UsageError(f"{words!r} holds no letter, figure or character to search for.")
+    db = folder.database()
+    _catch_up(folder)
+    hits: list[Hit] = []
+    places: dict[str | None, int] = {}
+    for match in search.find(db, wanted, kind, 2 * limit):
+        found = records.get(db, match.record) if match.record else pages.get(db, match.page or "")
+        if found is None:
+            continue
+        title, body = _texts(found)
+        shown = snippet(body, wanted)
+        if not shown.highlights and (in_title := snippet(title or "", wanted)).highlights:
+            shown = in_title
+        name, given_id = (found.kind, found.id) if isinstance(found, Record) else ("page", None)
+        hit = Hit(name, given_id, found.url, title, *shown)
+        # A page and the record that was read from it are one hit.
+        place = places.setdefault(found.url, len(hits)) if found.url and name != "review" else len(hits)
+        if place == len(hits) or "page" not in (name, hits[place].kind):
+            hits.append(hit)
+        elif name != "page":
+            hits[place] = hit
+    return hits[:limit]
+
+
+def _catch_up(folder: Folder) -> None:
+    db = folder.database()
+    done, latest = search.indexed(db), revisions.latest(db)
+    changes: Iterable[tuple[int, Record | Page]] = merge(
+        ((stored.revision, stored.record) for stored in records.changed(db, done, Record)),
+        ((stored.revision, stored.page) for stored in pages.changed(db, done)),
+    )
+    # Up to a fixed revision: a crawl beside us could add a record behind a page that we have passed.
+    entries = ((revision, *_tokens(found)) for revision, found in changes if revision <= latest)
+    while batch := list(islice(entries, _BATCH)):
+        search.add(db, batch)
+        folder.progress(f"Indexing what is new: {(batch[-1][0] - done) / (latest - done):.0%}")
+
+
+def _tokens(found: Record | Page) -> tuple[str, str]:
+    title, body = _texts(found)
+    # Every review of a film would outrank the film, if its subject counted as its title.
+    return ("", tokens(f"{body}\n{title or ''}")) if isinstance(found, Review) else (tokens(title or ""), tokens(body))
+
+
+def _texts(found: Record | Page) -> tuple[str | None, str]:
+    parts: tuple[str | None, ...]
+    match found:
+        case Article():
+            title, parts = found.title, (found.text, found.source, found.author)
+        case Film():
+            people = *found.directors, *found.writers, *found.cast
+            words = *found.genres, *found.site_tags
+            title, parts = found.title, (found.synopsis, found.original_title, *found.aliases, *people, *words)
+        case Review():
+            title, parts = found.subject, (found.text, found.follow_up)
+        case Offer():
+            title, parts = found.title, (found.brand, found.category, found.seller, *found.specs.values())
+        case Page():
+            return _page_texts(found)
+        case _:
+            raise TypeError(found)
+    return title, "\n".join(filter(None, parts))
+
+
+def _page_texts(page: Page) -> tuple[str | None, str]:
+    from caifeng.sources.document import Document
+
+    document = Document(page)
+    if page.body.startswith(b"\x1f\x8b") or "xml" in (page.content_type or "").replace("xhtml+xml", ""):
+        return None, ""  # a feed's entries are found as their own pages
+    try:
+        return document.title, document.prose
+    except CaifengError:
+        return None, ""

@@ -1,0 +1,30 @@
+"""What a workspace holds."""
+
+from dataclasses import dataclass
+
+from caifeng.records import RECORD_TYPES
+from caifeng.store import crawls, groups, pages, records
+from caifeng.workspace.folder import Folder
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    pages: int
+    articles: int
+    films: int
+    reviews: int
+    offers: int
+    topics: int
+    """As of the last time that topics were detected."""
+    waiting: int
+    """URLs that unfinished crawls have yet to fetch."""
+
+
+def status(folder: Folder) -> Status:
+    db = folder.database()
+    return Status(
+        pages=pages.count(db),
+        **{f"{kind}s": records.count(db, kind) for kind in RECORD_TYPES},
+        topics=groups.count(db, "topic"),
+        waiting=crawls.count_waiting(db),
+    )
