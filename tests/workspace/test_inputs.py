@@ -111,8 +111,9 @@ def test_columns_can_be_chosen_by_name_or_number_or_left_out(read, said):
         ("2,第一行\n第二行,4", "broken over several lines"),
     ],
 )
-def test_a_broken_row_is_shown_and_costs_no_other(read, said, broken, cause):
+def test_a_broken_row_is_shown_and_costs_no_other(workspace, read, said, broken, cause):
     assert [r.id for r in read(f'id,text,stars\n1,好,5\n{broken}\n3,"差",1\n4,"中"评,3\n')] == ["1", "3", "4"]
+    assert workspace.incomplete
     assert "1 row could not be read" in said[-1]
     assert "row 3" in said[-1]
     assert cause in said[-1]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
-from caifeng.cli.files import EachFile, gist
+from caifeng.cli.files import each_file, gist
 
 app = group()
 
@@ -21,10 +21,9 @@ def extract(
     as_json: JsonOption = False,
 ) -> None:
     """Show the articles, films, reviews and offers in saved pages. Nothing is stored."""
-    each = EachFile(files)
     with opened(workspace) as ws:
         show(
-            (found.row() for found in each.run(lambda file: ws.extract(file, url=url))),
+            (found.row() for found in each_file(ws, files, lambda file: ws.extract(file, url=url))),
             as_json,
             {
                 "file": lambda row: Path(str(row["file"])).name,
@@ -36,5 +35,3 @@ def extract(
                 "text": lambda row: gist(row.get("text") or row.get("synopsis")),
             },
         )
-    if each.failed:
-        raise typer.Exit(1)

@@ -6,26 +6,21 @@ from typing import TypeVar
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.output.messages import say
+from caifeng.workspace import Workspace
 
 T = TypeVar("T")
 
 
-class EachFile:
+def each_file(workspace: Workspace, files: Sequence[Path], job: Callable[[Path], Iterable[T]]) -> Iterator[T]:
     """A bad file among several costs only itself."""
-
-    def __init__(self, files: Sequence[Path]) -> None:
-        self._files = files
-        self.failed = False
-
-    def run(self, job: Callable[[Path], Iterable[T]]) -> Iterator[T]:
-        for file in self._files:
-            try:
-                yield from job(file)
-            except CaifengError as error:
-                if len(self._files) == 1 and isinstance(error, UsageError):
-                    raise
-                say(f"caifeng: {error}")
-                self.failed = True
+    for file in files:
+        try:
+            yield from job(file)
+        except CaifengError as error:
+            if len(files) == 1 and isinstance(error, UsageError):
+                raise
+            say(f"caifeng: {error}")
+            workspace.incomplete = True
 
 
 def gist(value: object) -> object:

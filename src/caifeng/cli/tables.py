@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
-from caifeng.cli.files import EachFile, gist
+from caifeng.cli.files import each_file, gist
 from caifeng.output.messages import say
 
 app = group()
@@ -37,25 +37,23 @@ def import_files(
     as_json: JsonOption = False,
 ) -> None:
     """Store tables and what your browser saved. A file that is imported twice adds nothing."""
-    columns, each = chosen_columns(column), EachFile(files)
+    columns = chosen_columns(column)
     with opened(workspace) as ws:
-        results = list(each.run(lambda file: [ws.import_file(file, kind=kind, columns=columns)]))
-    if results:
-        show(
-            results,
-            as_json,
-            {
-                "file": lambda result: result.file,
-                "read": lambda result: [f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in result.read.items()],
-                "new": lambda result: result.new,
-                "updated": lambda result: result.updated,
-                "known": lambda result: result.known,
-                "pages": lambda result: result.pages,
-                "unreadable": lambda result: result.unreadable,
-            },
-        )
-    if each.failed or any(result.unreadable for result in results):
-        raise typer.Exit(1)
+        results = list(each_file(ws, files, lambda file: [ws.import_file(file, kind=kind, columns=columns)]))
+        if results:
+            show(
+                results,
+                as_json,
+                {
+                    "file": lambda result: result.file,
+                    "read": lambda result: [f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in result.read.items()],
+                    "new": lambda result: result.new,
+                    "updated": lambda result: result.updated,
+                    "known": lambda result: result.known,
+                    "pages": lambda result: result.pages,
+                    "unreadable": lambda result: result.unreadable,
+                },
+            )
 
 
 @app.command()

@@ -13,7 +13,7 @@ from caifeng.records import Page
 
 Format = Literal["html", "mhtml", "har", "reply"]
 
-_LARGEST: dict[Format, int] = {"html": 50, "reply": 50, "mhtml": 200, "har": 500}  # megabytes
+_LARGEST: dict[Format, int] = {"html": 40, "reply": 40, "mhtml": 200, "har": 500}  # megabytes
 _STARTS: dict[Format, re.Pattern[bytes]] = {
     "har": re.compile(rb'\{\s*"log"\s*:\s*\{'),
     "mhtml": re.compile(

@@ -1,12 +1,10 @@
 """The files in what a user names: a file, a folder or a ZIP."""
 
-import io
 import os
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -16,7 +14,7 @@ from caifeng.errors import CaifengError
 from caifeng.records import BEIJING
 from caifeng.sources.zips import checked_zip
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.inputs import File, open_file
+from caifeng.workspace.inputs import File, open_file, unpacking
 
 PAGE_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml", ".mhtml", ".mht", ".har", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson")
@@ -41,7 +39,7 @@ def files_in(folder: Folder, path: str | Path, suffixes: Collection[str]) -> Ite
             openers = {name: partial(_member, file, archive, member, name) for name, member in members.items()}
             yield from _chosen(folder, file.name, dict(openers), suffixes)
         else:
-            yield lambda: nullcontext(file), False
+            yield partial(unpacking, file), False
 
 
 def _is_zip(stream: IO[bytes]) -> bool:
@@ -78,7 +76,8 @@ def _member(file: File, archive: zipfile.ZipFile, member: zipfile.ZipInfo, name:
     except ValueError:
         modified = file.modified
     try:
-        with archive.open(member) as stream:
-            yield File(name, io.BufferedReader(stream), modified)  # type: ignore[type-var]
-    except (zipfile.BadZipFile, EOFError, zlib.error) as error:
+        stream = archive.open(member)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise CaifengError(f"{name} is damaged ({error}).") from None
+    with stream, unpacking(File(name, stream, modified)) as opened:
+        yield opened

@@ -37,10 +37,10 @@ class Extracted:
 
 
 def extract(folder: Folder, path: str | Path, *, url: str | None) -> Iterator[Extracted]:
-    """Gives all that can be read, and then raises `CaifengError` if something could not."""
+    """A refusal raises `CaifengError` after its row. In a folder or a ZIP it is only told to `notify`."""
     if url and not canonical(url):
         raise UsageError(f"{url!r} is not a web address. It must start with http:// or https://.")
-    recipes, failed = settings.recipes(folder), 0
+    recipes = settings.recipes(folder)
     for opener, one_of_several in files_in(folder, path, PAGE_SUFFIXES):
         try:
             with opener() as file:
@@ -49,9 +49,7 @@ def extract(folder: Folder, path: str | Path, *, url: str | None) -> Iterator[Ex
             if not one_of_several:
                 raise
             folder.notify(str(error))
-            failed += 1
-    if failed:
-        raise CaifengError(f"{path}: {failed:,} of its files could not be read.")
+            folder.incomplete = True
 
 
 def _extract_file(folder: Folder, file: File, url: str | None, recipes: Sequence[Recipe]) -> Iterator[Extracted]:

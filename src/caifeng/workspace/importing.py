@@ -18,7 +18,7 @@ from caifeng.store import pages, records
 from caifeng.workspace.bundles import PAGE_SUFFIXES, TABLE_SUFFIXES, files_in
 from caifeng.workspace.exporting import is_archive
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.inputs import File, layouts_in, reporting
+from caifeng.workspace.inputs import File, layouts_in, name_of, reporting
 
 _BATCH = 2000
 
@@ -50,7 +50,7 @@ def import_file(folder: Folder, path: str | Path, *, kind: Kind | None, columns:
         from caifeng.workspace.archives import import_warc
 
         return import_warc(folder, Path(path))
-    job = _Import(folder, kind, columns, Imported(str(path)))
+    job = _Import(folder, kind, columns, Imported(name_of(path)))
     for opener, one_of_several in files_in(folder, path, (*PAGE_SUFFIXES, *TABLE_SUFFIXES)):
         try:
             with opener() as file:
@@ -59,6 +59,7 @@ def import_file(folder: Folder, path: str | Path, *, kind: Kind | None, columns:
             if not one_of_several:
                 raise
             folder.notify(str(error))
+            folder.incomplete = True
             job.result.unreadable += 1
     return job.result
 
@@ -123,7 +124,7 @@ class _Import:
         self._show_progress()
 
     def _store(self, found: Iterable[Record], name: str, observed: datetime) -> None:
-        origin, rest = PurePath(name).name.encode(errors="replace").decode(), iter(found)
+        origin, rest = PurePath(name).name, iter(found)
         while batch := records.pack(islice(rest, _BATCH), origin, observed):
             self.result.count(batch, records.add(self.folder.database(create=True), batch))
             self._show_progress()

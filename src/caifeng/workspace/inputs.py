@@ -1,6 +1,7 @@
 """A user's table as the input of an analysis. Nothing is stored, and every row gets an answer."""
 
 import gzip
+import os
 import shutil
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,6 +10,7 @@ from datetime import datetime
 from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
+from zipfile import BadZipFile
 
 from caifeng.errors import CaifengError
 from caifeng.records import BEIJING, Record
@@ -133,6 +135,7 @@ def reporting(folder: Folder, name: str) -> Iterator[Faults]:
     try:
         yield faults
     finally:
+        folder.incomplete |= faults.counts[Faults.ROW] > 0
         for message in faults.messages(name):
             folder.notify(message)
 
@@ -161,7 +164,19 @@ def open_file(file: str | Path) -> Iterator[File]:
             raise CaifengError(f"{file} is empty.")
         if start == b"\x1f\x8b":
             stream = cast("IO[bytes]", gzip.GzipFile(fileobj=stream))
-        try:
-            yield File(str(file), stream, modified)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise CaifengError(f"{file} is damaged or cut short ({error}).") from None
+        with unpacking(File(name_of(file), stream, modified)) as opened:
+            yield opened
+
+
+@contextmanager
+def unpacking(file: File) -> Iterator[File]:
+    """Damage to a packed file shows only as it is read."""
+    try:
+        yield file
+    except (gzip.BadGzipFile, BadZipFile, EOFError, zlib.error) as error:
+        raise CaifengError(f"{file.name} is damaged or cut short ({error}).") from None
+
+
+def name_of(file: str | Path) -> str:
+    """A path's bytes need not be text, and what is stored or shown must be."""
+    return os.fsencode(file).decode(errors="replace")

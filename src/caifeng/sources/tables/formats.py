@@ -12,7 +12,7 @@ from caifeng.sources.tables.grids import Line, table_in
 from caifeng.sources.tables.json_rows import document_table, is_object, lines_table
 from caifeng.sources.tables.table import Faults, Table
 
-_LONGEST_LINE = 200_000_000
+_LONGEST_LINE = 100_000_000
 _SAMPLE_BYTES = 1 << 16
 _OBJECT = re.compile(r"\s*\{.*\}\s*")
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"]

@@ -35,7 +35,7 @@ def workbook_tables(name: str, stream: IO[bytes], wanted: Collection[str], fault
         for sheet in sheets:
             lines = _lines(book.get_sheet_by_name(sheet, load_merged_cells=merges), merges)
             yield table_in(f"{name}, sheet {sheet}" if len(sheets) > 1 else name, lines, wanted, faults)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, NotImplementedError) as error:
         raise CaifengError(f"{name} is damaged, has a password or is no workbook ({error}).") from None
 
 
