@@ -118,6 +118,13 @@ def test_the_report_is_true_to_its_reviews(workspace, saved):
     assert overall.complaint_words[0].word == "电池"
 
 
+def test_a_report_on_film_reviews_finds_no_aspects_of_goods(workspace, saved):
+    texts = ["剧情很精彩", "演员的演技很好", "好电影，就是那里的服务员态度很差", "导演太棒了", "配乐很好听"]
+    aspects = workspace.reviews.report(saved([{"text": text} for text in texts])).overall.aspects
+    assert {"剧情", "演技"} <= {aspect.category for aspect in aspects}
+    assert "服务" not in {aspect.category for aspect in aspects}
+
+
 def test_noise_is_counted_and_left_out_of_the_shares(workspace, saved):
     noise = [{"text": "此用户没有填写评论", "stars": 5}] * 7 + [{"text": "屏幕非常清晰，物流也很快", "stars": 5}] * 50
     report = workspace.reviews.report(file := saved(made(0, 9) + noise), language="en")
@@ -218,8 +225,11 @@ def test_a_subject_is_found_by_id_title_or_words_and_a_remake_is_not_pooled(work
 
 def test_the_numbers_go_to_a_workbook(workspace, saved, tmp_path):
     workspace.reviews.save(workspace.reviews.report(saved(made(30, 10)), language="en"), path := tmp_path / "r.xlsx")
-    book = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    assert book.get_sheet_by_name("Ratings").to_python()[::5] == [["Stars", "Reviews", "Share"], [5, 30, 0.75]]
+    book = CalamineWorkbook.from_path(path)
+    assert book.get_sheet_by_name("Ratings", load_merged_cells=False).to_python()[::5] == [
+        ["Stars", "Reviews", "Share"],
+        [5, 30, 0.75],
+    ]
     assert {"Period", "Aspects", "Words", "Quotations"} <= set(book.sheet_names)
 
 

@@ -1,6 +1,6 @@
 """Word clouds as SVG text, which need no font file."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -52,13 +52,11 @@ def layout(weights: Mapping[str, float], most: int = 60) -> Iterator[Placed]:
     heaviest = sorted((pair for pair in weights.items() if pair[1] > 0 and pair[0].strip()), key=lambda p: -p[1])[:most]
     if not heaviest:
         return
-    high, low = heaviest[0][1], heaviest[-1][1] * 0.9
     xs, ys = np.arange(0, WIDTH + 1, 2.0), np.arange(0, HEIGHT + 1, 2.0)
     distance = np.hypot(xs / WIDTH - 0.5, ys[:, None] / HEIGHT - 0.5)
     placed: list[Placed] = []
-    for word, weight in heaviest:
-        size = _SMALLEST + (_LARGEST - _SMALLEST) * ((weight - low) / (high - low)) ** 0.8
-        size = round(min(size, 0.8 * WIDTH / text_width(word)), 1)
+    for (word, _), wanted in zip(heaviest, _sizes(heaviest), strict=True):
+        size = round(min(wanted, 0.8 * WIDTH / text_width(word)), 1)
         width, height = size * text_width(word), size * _LINE
         inside = (abs(xs - WIDTH / 2) <= (WIDTH - width) / 2) & (abs(ys - HEIGHT / 2) <= (HEIGHT - height) / 2)[:, None]
         cost = np.where(inside, distance, np.inf)
@@ -69,6 +67,17 @@ def layout(weights: Mapping[str, float], most: int = 60) -> Iterator[Placed]:
         if size >= _SMALLEST / 2 and np.isfinite(cost[row, column]):
             placed.append(Placed(word, size, float(xs[column]), float(ys[row]), width, height))
             yield placed[-1]
+
+
+def _sizes(words: Sequence[tuple[str, float]]) -> list[float]:
+    """Where many words weigh alike, the middle ones shrink until all have room."""
+    weights, widths = np.array([weight for _, weight in words]), np.array([text_width(word) for word, _ in words])
+    shares = (weights - 0.9 * weights[-1]) / (weights[0] - 0.9 * weights[-1])
+    for power in (0.8, 1.2, 1.8, 2.7, 4):
+        sizes = _SMALLEST + (_LARGEST - _SMALLEST) * shares**power
+        if (sizes**2 * _LINE * (widths + _GAP)).sum() < 0.62 * WIDTH * HEIGHT:
+            break
+    return list(map(float, sizes))
 
 
 def _span(centre: float, reach: float) -> slice:

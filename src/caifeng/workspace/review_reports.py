@@ -1,13 +1,14 @@
 """The report on reviews: which of them it takes, how it splits them, and what it is called."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.output.wording import Wording
 from caifeng.records import Review
 from caifeng.reviews.analyser import Judged
+from caifeng.reviews.domains import domain_of
 from caifeng.reviews.periods import UNITS, DateRange
 from caifeng.reviews.report import groups
 from caifeng.workspace.folder import Folder
@@ -49,8 +50,16 @@ def split(
         return groups.by_unit(t, reviews, by)
     if not by and len(ranges) > 1:
         return groups.by_ranges(t, reviews, ranges)
-    subjects = groups.by_subject(t, reviews)
+    subjects = groups.by_subject(t, reviews, asked=bool(by))
     return subjects if by or len(subjects.members) > 1 else None
+
+
+def with_domain(folder: Folder, reviews: list[Review]) -> list[Review]:
+    """A film has no service to fault, so the texts are asked where the records do not tell."""
+    if any(review.domain for review in reviews) or not (domain := domain_of([review.text for review in reviews])):
+        return reviews
+    folder.notify(f"These read as reviews of {'films' if domain == 'film' else 'goods'}. --domain overrides that.")
+    return [replace(review, domain=domain) for review in reviews]
 
 
 def title_of(t: Wording, reviews: Sequence[Review], file: str | Path | None) -> str:

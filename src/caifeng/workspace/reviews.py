@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from caifeng.reviews.themes import Theme
     from caifeng.reviews.words import Frequency, Pair, Vocabulary
     from caifeng.workspace.inputs import Entry
+    from caifeng.workspace.training import Trained
 
 T = TypeVar("T")
 
@@ -160,7 +161,7 @@ class ReviewJobs:
         from caifeng.output.wording import Wording
         from caifeng.reviews.periods import date_range
         from caifeng.reviews.report.building import Reporter
-        from caifeng.workspace.review_reports import column_values, split, title_of, within
+        from caifeng.workspace.review_reports import column_values, split, title_of, with_domain, within
 
         t, ranges, analyser = (
             Wording(language),
@@ -176,9 +177,24 @@ class ReviewJobs:
         reviews, values = [entry.record for entry in entries], column_values(entries, by)
         del entries
         self._folder.progress(f"Reading {len(reviews):,} reviews")
-        judged = analyser.judge(reviews)
+        judged = analyser.judge(reviews if domain else with_domain(self._folder, reviews))
         title = title or title_of(t, reviews, file)
         return reporter.report(title, judged, split(t, judged, by, values, ranges), total=total, selection=selection)
+
+    def train(
+        self,
+        output: str | Path,
+        file: File = None,
+        *,
+        method: str = "linear",
+        domain: Domain | None = None,
+        vectors: File = None,
+        columns: Columns = None,
+    ) -> Trained:
+        """Learns a model from the user's stars or labels, for `model=` above."""
+        from caifeng.workspace.training import train
+
+        return train(self._folder, output, file, method=method, domain=domain, vectors=vectors, columns=columns)
 
     def save(self, result: Report | WordTables, output: str | Path) -> None:
         """A report as a page (.html) or as its numbers (.xlsx); the tables of words as .xlsx."""
@@ -194,9 +210,9 @@ class ReviewJobs:
 
     def check_output(self, output: str | Path, file: File, *suffixes: str) -> None:
         """Refuses a wrong name before the work, and never lets a result take the place of its input."""
-        from caifeng.workspace.review_outputs import check_name
+        from caifeng.workspace.review_outputs import check_output
 
-        check_name(Path(output), file, suffixes)
+        check_output(Path(output), file, suffixes)
 
     def _batches(self, rows: Iterable[T], size: int) -> Iterator[list[T]]:
         rest, done = iter(rows), 0

@@ -86,7 +86,7 @@ class Reporter:
                 if opinion.category not in (OVERALL, OTHER):
                     said[opinion.category].append((one, opinion))
         tallies = {category: tally(_sides(pairs)) for category, pairs in said.items()}
-        least = 1 if len(reviews) < _FEW else max(3, len(reviews) / 200)
+        least = 1 if len(reviews) < _FEW else 3 if len(reviews) < 100 else max(5, len(reviews) / 200)
         return tuple(
             Aspect(
                 category,

@@ -8,7 +8,7 @@ from caifeng.output.wording import Wording
 from caifeng.reviews.analyser import Judged
 from caifeng.reviews.periods import UNITS, DateRange, day_of
 
-_MOST, _MOST_SUBJECTS = 40, 12
+_MOST, _MOST_UNASKED = 40, 12
 
 
 class Groups(NamedTuple):
@@ -31,7 +31,7 @@ def by_unit(t: Wording, reviews: Sequence[Judged], unit: str) -> Groups:
     return _largest(t, Groups(t("reviews.by_period"), dict(sorted(members.items())), True), _MOST)
 
 
-def by_subject(t: Wording, reviews: Sequence[Judged]) -> Groups:
+def by_subject(t: Wording, reviews: Sequence[Judged], *, asked: bool) -> Groups:
     keys = [(one.review.site, one.review.subject_id or one.review.subject) for one in reviews]
     titles = {key: one.review.subject or key[1] for key, one in zip(keys, reviews, strict=True)}
     uses = Counter(titles.values())
@@ -40,7 +40,7 @@ def by_subject(t: Wording, reviews: Sequence[Judged]) -> Groups:
         for key, title in titles.items()
     }
     members = _gathered(t, reviews, [names[key] for key in keys])
-    return _largest(t, Groups(t("reviews.by_subject"), members, False), _MOST_SUBJECTS)
+    return _largest(t, Groups(t("reviews.by_subject"), members, False), _MOST if asked else _MOST_UNASKED)
 
 
 def by_values(t: Wording, reviews: Sequence[Judged], column: str, values: Sequence[object]) -> Groups:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
 
+from rapidfuzz.fuzz import ratio
+
 from caifeng.reviews.analyser import Analyser, Judged
 from caifeng.reviews.aspects import Opinion
 from caifeng.reviews.report.data import Quote, Source
@@ -12,6 +14,7 @@ from caifeng.reviews.report.data import Quote, Source
 _CLAUSE = re.compile(r"[^，,。！!？?；;…~～\n]+[，,。！!？?；;…~～\n]*|[，,。！!？?；;…~～\n]+")
 _SENTENCE_ENDS = tuple("。！!？?\n")
 _SHORTLIST = 25
+_PLAIN = 8  # a longer opinion is more often a guess
 _ENOUGH, _TOO_MUCH, _WHOLE = 24, 70, 110  # characters
 
 
@@ -24,7 +27,7 @@ class Quoter:
 
     def on_aspect(self, said: Iterable[tuple[Judged, Opinion]], side: str, count: int) -> tuple[Quote, ...]:
         def merit(pair: tuple[Judged, Opinion]) -> float:
-            return _standing(pair[0], side) + 2 * (pair[1].aspect is not None)
+            return _standing(pair[0], side) + 2 * (pair[1].aspect is not None) - (len(pair[1].opinion) > _PLAIN)
 
         fresh = (pair for pair in said if pair[1].polarity == side and pair[0].place not in self._used)
         shortlist = nlargest(_SHORTLIST, fresh, key=merit)
@@ -43,16 +46,16 @@ class Quoter:
         """A passage must take its side even when it is read alone."""
         chances = self._analyser.positives([one.review for one, _, _ in offers], [quote.text for _, quote, _ in offers])
         ranked = []
-        for (_, quote, merit), chance in zip(offers, chances, strict=True):
+        for (one, quote, merit), chance in zip(offers, chances, strict=True):
             sure = chance if side == "positive" else 1 - chance
-            if sure > 0.6:
+            if sure > (0.6 if one.stance == side else 0.8):
                 ranked.append((merit + 4 * sure + min(len(quote.text), _ENOUGH) / 12, quote))
         chosen: list[Quote] = []
         for _, quote in sorted(ranked, key=lambda pair: -pair[0]):
             if (
                 len(chosen) < count
                 and quote.source.place not in self._used
-                and all(quote.text != q.text for q in chosen)
+                and all(ratio(quote.text, other.text) < 55 for other in chosen)
             ):
                 self._used.add(quote.source.place)
                 chosen.append(quote)
@@ -76,7 +79,12 @@ def _around(one: Judged, opinion: Opinion) -> Quote:
         if a == end and end - start < _ENOUGH and b - start <= _TOO_MUCH and not one.text[:a].endswith(_SENTENCE_ENDS):
             end = b
     for a, b in reversed(clauses):
-        if b == start and end - start < _ENOUGH and end - a <= _TOO_MUCH and not one.text[:b].endswith(_SENTENCE_ENDS):
+        if (
+            b == start
+            and end - start < _ENOUGH / 2
+            and end - a <= _TOO_MUCH
+            and not one.text[:b].endswith(_SENTENCE_ENDS)
+        ):
             start = a
     return _cut(one, start, end, (low, high))
 
@@ -89,8 +97,9 @@ def _opening(one: Judged) -> Quote:
 
 def _cut(one: Judged, start: int, end: int, mark: tuple[int, int]) -> Quote:
     passage = one.text[start:end]
-    start += len(passage) - len(passage.lstrip())
-    text = passage.strip().rstrip("，,；;")
+    text = passage.lstrip().lstrip("”」）") if mark[0] > start else passage.lstrip()
+    start += len(passage) - len(text)
+    text = text.rstrip().rstrip("，,；;")
     review = one.review
     source = Source(
         one.place, review.id, review.url, one.text, review.stars, review.published, review.likes, review.subject
