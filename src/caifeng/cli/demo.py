@@ -1,5 +1,79 @@
 """`caifeng demo`."""
 
-from caifeng.cli.common import group
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from caifeng.cli.common import JsonOption, group, opened, show
+from caifeng.output.messages import say
+
+if TYPE_CHECKING:
+    from caifeng.workspace.demo import Demo
 
 app = group()
+
+
+@app.command()
+def demo(
+    serve: Annotated[bool, typer.Option(help="Open the page of results, and serve it until Ctrl-C.")] = True,
+    workspace: Annotated[
+        Path, typer.Option("--workspace", "-w", metavar="DIR", help="A folder for the made-up data.")
+    ] = Path("caifeng-demo"),
+    as_json: JsonOption = False,
+) -> None:
+    """Crawl and analyse a small made-up web, on this machine alone."""
+    say("The demo's sites and all their films, news, goods and reviews are made up. The crawl and analyses are real.")
+    with opened(workspace) as ws:
+        found = ws.demo()
+    if as_json:
+        show([found.status], as_json, {})
+    else:
+        _summarise(found)
+    say(f"\nThe page of results is {found.page}. Explore further with `caifeng search 台风 -w {workspace}`.")
+    if serve:
+        import webbrowser
+
+        with found.served() as address, suppress(KeyboardInterrupt):
+            say(f"Serving it at {address}. Ctrl-C stops.")
+            webbrowser.open(address)
+            while True:
+                time.sleep(60)
+
+
+def _summarise(found: "Demo") -> None:
+    from caifeng.output.terminal import print_lines
+
+    status = found.status
+    print_lines(
+        f"Crawled {status.pages} pages of {len(found.sites)} sites: {status.articles} articles, "
+        f"{status.films} film records, {status.offers} offers and {status.reviews} reviews.",
+        "",
+    )
+    show(
+        found.topics[:5],
+        False,
+        {"Hot topics": lambda t: t.headline, "Stories": lambda t: len(t.stories), "Heat": lambda t: t.heat},
+    )
+    print_lines("")
+    show(
+        found.films,
+        False,
+        {
+            "Films": lambda merged: f"{merged.film.title} ({merged.film.year})",
+            "Sites": lambda merged: len(merged.records),
+            "Tags": lambda merged: " ".join(tag.name for tag in merged.tags),
+        },
+    )
+    print_lines("", f"Reviews of {found.reviews.title}: {found.reviews.overall.verdict}", "")
+    show(
+        [hit for search in found.searches for hit in search.results[:2]],
+        False,
+        {
+            "Products": lambda hit: hit.title,
+            "Shops": lambda hit: len(hit.offers),
+            "Cheapest": lambda hit: f"{hit.offers[0].price} {hit.offers[0].seller}",
+        },
+    )

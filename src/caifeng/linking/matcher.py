@@ -47,6 +47,6 @@ class Matcher(Generic[P]):
         return any(
             other is not match
             and other.comparison.score > match.comparison.score - self.margin
-            and self.compare(candidates[match.place], candidates[other.place]).score < self.threshold
+            and self.compare(candidates[match.place], candidates[other.place]).score < self.threshold - self.margin
             for other in others
         )

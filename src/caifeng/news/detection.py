@@ -54,7 +54,7 @@ def _link(
     vectors: csr_array,
     times: NDArray[np.float64],
 ) -> NDArray[np.intp]:
-    """The labels once the batch has been linked with the topic nearest to each of its stories."""
+    """The labels once the batch has been linked with the two topics nearest to each of its stories."""
     total, stories = len(labels), np.flatnonzero(settled)
     owners = labels[stories]
     sizes = np.bincount(owners, minlength=total).astype(np.float32)
@@ -62,8 +62,9 @@ def _link(
 
     near = (vectors[batch] @ means.T).tocoo()
     close = np.flatnonzero((near.data >= _THRESHOLD) & ~np.isin(near.col, batch, kind="table"))
-    close = close[np.argsort(-near.data[close], kind="stable")]
-    nodes = np.union1d(batch, near.col[close[np.unique(near.row[close], return_index=True)[1]]])
+    close = close[np.lexsort((-near.data[close], near.row[close]))]
+    rank = np.arange(len(close)) - np.searchsorted(near.row[close], near.row[close])
+    nodes = np.union1d(batch, near.col[close[rank < 2]])
 
     first, last = np.full(total, np.nan), np.full(total, np.nan)
     np.fmin.at(first, owners, times[stories])

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -34,7 +34,7 @@ def vectorise(articles: Iterable[Article]) -> csr_array:
         starts.append(len(indices))
     rarity = np.log1p((len(starts) - 1) / np.bincount(indices)).astype(np.float32)
     weights = (1 + np.log(counts)) * rarity[indices]
-    for start, end in zip(starts, starts[1:], strict=False):
+    for start, end in pairwise(starts):
         row = weights[start:end]
         row[np.argsort(-row, kind="stable")[_TERMS:]] = 0
         row /= np.linalg.norm(row) or 1

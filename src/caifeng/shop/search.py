@@ -51,15 +51,21 @@ class OfferIndex:
         held: defaultdict[int, float] = defaultdict(float)
         scores: defaultdict[int, float] = defaultdict(float)
         total = 0.0
+        # Any spelling of a brand will do, though the one typed ranks higher.
+        spelled = bundled_vocabulary().brands.pattern.findall(query)
+        optional = {term for term in _terms(" ".join(spelled)) if not term.startswith("=")}
+        needed = 0.0
         for term in dict.fromkeys(_terms(query)):
             places = self._places.get(term, {})
             # A pair of characters that no title has mostly straddles two words.
             rarity = log1p(len(self._offers) / (len(places) or 1)) if places or term.isascii() else 0.5
             total += rarity
+            need = 0 if term in optional else rarity
+            needed += need
             for n, place in places.items():
-                held[n] += rarity
+                held[n] += need
                 scores[n] += rarity * (0.7 + 0.3 / (1 + place / 20))
-        return {n: score / total for n, score in scores.items() if held[n] >= _COVERAGE * total}
+        return {n: score / total for n, score in scores.items() if held[n] >= _COVERAGE * needed}
 
 
 def _terms(text: str) -> list[str]:

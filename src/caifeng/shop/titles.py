@@ -72,6 +72,7 @@ class Vocabulary:
         text = self._sales_talk.pattern.sub(" ", _BRACKETED.sub(" ", whole).strip() or whole)
         own = self._extras.pattern.split(text, maxsplit=1)[0]
         screen = _SCREEN.search(text)
+        spelled = _MEMORY.sub(r" \1 ", text)  # 8G, 8GB and the 8 of 8+256GB are one word
         named = words(brand or "")
         return Product(
             brand=self.brands.first(text) or self.brands.first(" ".join(named)) or next(iter(named), None),
@@ -81,7 +82,7 @@ class Vocabulary:
             grades=frozenset(self._grades.all(text)),
             screen=float(screen[1]) if screen else None,
             configuration=self._configuration(whole),
-            words=frozenset((*words(text), *self.brands.all(text))),
+            words=frozenset((*words(spelled), *self.brands.all(text), *self.kinds.all(text))),
         )
 
     def _models(self, text: str) -> tuple[str, ...]:
