@@ -27,6 +27,11 @@ def test_json_too_deep_to_read_is_absent():
     assert Json.of_reply("[" * 100_000) is None
 
 
+def test_items_may_nest_like_replies_but_not_without_end():
+    assert len(Html.parse("<div><p>a</p>" * 5).each("div")) == 5
+    assert len(Html.parse("<div><span>" * 2000).each("div")) == 30
+
+
 def test_half_an_emoji_is_dropped():
     assert Json.of_reply('{"a": "好\\ud83d"}').text("a") == "好"
 

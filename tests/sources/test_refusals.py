@@ -10,8 +10,8 @@ MENU = "<ul>" + '<li><a href="/a">本地新闻频道</a></li>' * 40 + "</ul>"
 STORY = "<p>记者发现，不少网站在用户访问过于频繁时会要求完成安全验证，有的页面干脆显示页面不存在。</p>" * 30
 
 
-def refusal(html):
-    reading = refusal_of(Document(Page(url=None, body=html.encode(), fetched=datetime(2026, 1, 1, tzinfo=BEIJING))))
+def refusal(html, url=None):
+    reading = refusal_of(Document(Page(url=url, body=html.encode(), fetched=datetime(2026, 1, 1, tzinfo=BEIJING))))
     return reading and reading.refusal
 
 
@@ -52,3 +52,18 @@ def test_refusals(html, outcome):
 )
 def test_ordinary_pages(html):
     assert refusal(html) is None
+
+
+@pytest.mark.parametrize(
+    ("url", "outcome"),
+    [
+        ("https://sec.douban.com/b?r=x", "blocked"),
+        ("https://cfe.m.jd.com/privatedomain/risk_handler/03101900/", "blocked"),
+        ("https://passport.jd.com/new/login.aspx", "login needed"),
+        ("https://id.example/login?next=x", "login needed"),
+        ("https://news.example/login-rules.html", None),
+    ],
+)
+def test_a_redirect_is_known_by_its_address(url, outcome):
+    assert refusal("", url) == outcome
+    assert refusal(STORY, url) is None

@@ -17,6 +17,7 @@ from caifeng.text.normalise import squeeze
 from caifeng.text.pseudonyms import pseudonym
 from caifeng.text.urls import canonical
 
+_DEEPEST = 30
 _BLOCKS = frozenset(("br", "p", "div", "li", "dd", "tr", "blockquote", "section", "h1", "h2", "h3", "h4", "h5"))
 
 
@@ -87,7 +88,7 @@ class Html(Part):
         return cls(LexborHTMLParser(markup))
 
     def each(self, path: str) -> list[Self]:
-        return [type(self)(node) for node in self._nodes(path)]
+        return [type(self)(node) for node in _shallow(self._nodes(path))]
 
     def _nodes(self, selector: str) -> list[LexborNode]:
         if selector:
@@ -100,6 +101,20 @@ class Html(Part):
         if at and attribute.replace("-", "_").isidentifier():
             return (node.attributes.get(attribute) or "" for node in self._nodes(selector.strip()))
         return (_lines(node) if lines else node.text() for node in self._nodes(path))
+
+
+def _shallow(items: list[LexborNode]) -> Iterator[LexborNode]:
+    """Without items that lie within very many others: each is searched in full, which would take quadratic time."""
+    within: dict[int, int] = {}
+    for item in items:
+        above, node = [], item.parent
+        while node and node.mem_id not in within:
+            above.append(node.mem_id)
+            node = node.parent
+        depth = within[node.mem_id] if node else 0
+        within |= dict.fromkeys(above, depth) | {item.mem_id: depth + 1}
+        if depth < _DEEPEST:
+            yield item
 
 
 def _lines(root: LexborNode) -> str:

@@ -12,6 +12,7 @@ from caifeng.records import Outcome, Reading
 from caifeng.sources.document import Document
 from caifeng.text.normalise import squeeze
 
+_LABEL = 200
 _BARE_BYTES = 24_000
 _BARE_LINKS = 8
 _BARE_TEXT = 250
@@ -31,23 +32,22 @@ def refusal_of(document: Document, *, suspected: bool = False) -> Reading | None
 
     A page is `suspected` when its parser did not find what it should hold. A sign then counts among more words.
     """
-    titled = _sign("title", document.title or "")
-    body = document.page.body
-    if not (titled or suspected or (len(body) < _BARE_BYTES and _has_few_links(body))):
+    labelled = _sign("address", (document.url or "")[:_LABEL]) or _sign("title", (document.title or "")[:_LABEL])
+    if not (labelled or suspected or _may_be_bare(document)):
         return None
     said = _message(document)
-    if len(said) > (_SUSPECT_TEXT if titled or suspected else _BARE_TEXT):
+    if len(said) > (_SUSPECT_TEXT if labelled or suspected else _BARE_TEXT):
         return None
     shown = _sign("text", said)
-    if not titled:
+    if not labelled:
         sign = None if _has_headline(document, said) else shown or _sign("source", document.text)
-    elif titled[0] is Outcome.LOGIN_NEEDED and document.tree.css_first("input[type=password]"):
-        sign = titled
-    elif _has_few_links(body):
-        # A block may send the visitor on to a login, and its text then tells more than its title.
-        sign = shown if shown and shown[0] is Outcome.BLOCKED else titled
+    elif labelled[0] is Outcome.LOGIN_NEEDED and document.tree.css_first("input[type=password]"):
+        sign = labelled
+    elif _has_few_links(document.page.body):
+        # A block may send the visitor on to a login, and its text then tells more than its label.
+        sign = shown if shown and shown[0] is Outcome.BLOCKED else labelled
     else:  # perhaps a list about 验证码, so its text must agree
-        sign = titled if "404" in titled[1] and "404" in said else shown
+        sign = labelled if "404" in labelled[1] and "404" in said else shown
     return refused(document, *sign) if sign else None
 
 
@@ -63,6 +63,14 @@ def _message(document: Document) -> str:
     for node in reversed(body.css(f"{_NOT_THE_MESSAGE}, li a")):
         node.decompose()
     return squeeze(body.text(separator=" "))
+
+
+def _may_be_bare(document: Document) -> bool:
+    body = document.page.body
+    if len(body) > _BARE_BYTES or not _has_few_links(body):
+        return False
+    opening = document.tree.css_first("p")
+    return opening is None or len(squeeze(opening.text())) <= _BARE_TEXT
 
 
 def _has_few_links(body: bytes) -> bool:

@@ -2,10 +2,9 @@
 
 from urllib.parse import quote, urlencode
 
-from caifeng.records import Offer, Outcome, Reading, Review
+from caifeng.records import Offer, Reading, Review
 from caifeng.sources.document import Document
 from caifeng.sources.picking import Html, Json, found
-from caifeng.sources.refusals import refused
 from caifeng.sources.sites.site import Site, listing, need, parameter, prices, read_each, reading, specs_in, turned
 
 _PRODUCT_ID = r"product\.dangdang\.com/(\d+)\.html"
@@ -16,8 +15,6 @@ def read(document: Document) -> Reading | None:
     url, page = document.url or "", Html(document.tree)
     if reply := Json.of_reply(document.text):
         return _reviews(document, reply)
-    if "//login.dangdang.com" in url:
-        return refused(document, Outcome.LOGIN_NEEDED, "login.dangdang.com")
     if found(_PRODUCT_ID, url) or page.has("#dd-price"):
         return _product(document, page)
     if page.has(".search_null_ts"):  # what it lists then is its own advice

@@ -21,8 +21,6 @@ def read(document: Document) -> Reading | None:
     url, page = document.url or "", Html(document.tree)
     if reply := Json.of_reply(document.text):
         return _reply(document, reply)
-    if "//sec.douban.com" in url or page.has("form#sec"):
-        return refused(document, Outcome.BLOCKED, "sec.douban.com")
     if found(r"//(book|music|read)\.douban", url):
         return None
     if page.has(".review-content") and not page.has(".review-item, #info"):
@@ -115,7 +113,7 @@ def _poster(part: Part, *paths: str) -> str | None:
 
 
 def _minutes(text: str | None) -> int | None:
-    hours, minutes = found(r"^(\d+) ?(?:小时|h)", text), found(r"(\d+) ?(?:分|min|$)", text)
+    hours, minutes = found(r"^(\d\d?) ?(?:小时|h)", text), found(r"(\d{1,4}) ?(?:分|min|$)", text)
     return 60 * int(hours or 0) + int(minutes or 0) or None
 
 
@@ -235,7 +233,7 @@ def _rated(item: Html, title: str | None) -> Film:
     return replace(
         _film(_linked(item), title),
         rating=item.score(".rating_num, .rating_nums"),
-        rating_count=count_in(found(r"(\d+)人评价", item.paragraphs())),
+        rating_count=count_in(found(r"(\d{1,10})人评价", item.paragraphs())),
         poster=_poster(item, ".pic img, .post img@src"),
     )
 

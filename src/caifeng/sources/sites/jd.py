@@ -30,10 +30,8 @@ def read(document: Document) -> Reading | None:
     url, page = document.url or "", Html(document.tree)
     if reply := Json.of_reply(document.text):
         return _reply(document, reply)
-    if "risk_handler" in url:
-        return refused(document, Outcome.BLOCKED, "risk_handler")
-    if found(r"//(passport|plogin\.m)\.jd\.com", url) or (not document.title and "jd-login" in document.text):
-        return refused(document, Outcome.LOGIN_NEEDED, "passport.jd.com")
+    if not document.title and "jd-login" in document.text:
+        return refused(document, Outcome.LOGIN_NEEDED, "its sign-in page")
     if found(_SKU, url) or (page.has(".summary-price, .sku-name") and "pageConfig" in document.text):
         return reading(document, [_product(document, page)])
     if cards := page.each(".gl-item, .plugin_goodsCardWrapper"):

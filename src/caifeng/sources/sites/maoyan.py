@@ -3,10 +3,9 @@
 from dataclasses import replace
 from urllib.parse import quote
 
-from caifeng.records import Film, Outcome, Reading, Review
+from caifeng.records import Film, Reading, Review
 from caifeng.sources.document import Document
 from caifeng.sources.picking import Html, Json, count_in, found, split_names, year_in
-from caifeng.sources.refusals import refused
 from caifeng.sources.sites.site import Site, listing, need, reading, specs_in
 
 _FILM_ID = r"/films/(\d+)"
@@ -14,8 +13,6 @@ _FILM_ID = r"/films/(\d+)"
 
 def read(document: Document) -> Reading | None:
     url, page = document.url or "", Html(document.tree)
-    if "//verify." in url or document.title in ("验证中心", "猫眼验证中心"):
-        return refused(document, Outcome.BLOCKED, "a slider")
     if reply := Json.of_reply(document.text):
         return _reply(document, reply)
     if page.has(".movie-brief-container") or found(rf"maoyan\.com{_FILM_ID}/?(?:\?|$)", url):
@@ -52,7 +49,7 @@ def _subject(document: Document, page: Html) -> Reading:
         original_title=page.text(".ename"),
         genres=genres.texts("a") or genres.names(""),
         regions=split_names(found(r"^[^/\d]+", origin.text())),
-        minutes=count_in(found(r"(\d+)分钟", origin.text())),
+        minutes=count_in(found(r"(\d{1,4})分钟", origin.text())),
         directors=people.get("导演", ()),
         writers=people.get("编剧", ()),
         cast=people.get("演员", ()),
@@ -125,7 +122,7 @@ def _api_film(item: Json) -> Film:
 SITE = Site(
     name="maoyan",
     domain="film",
-    hosts=("maoyan.com", "verify.meituan.com"),
+    hosts=("maoyan.com",),
     marks=("猫眼电影", "maoyan.com", '"nm"', '"movieInfo"'),
     pace=5,
     search_url=lambda words: f"https://www.maoyan.com/query?kw={quote(words)}",

@@ -3,18 +3,15 @@
 import re
 from urllib.parse import quote
 
-from caifeng.records import Film, Outcome, Reading
+from caifeng.records import Film, Reading
 from caifeng.sources.document import Document
 from caifeng.sources.picking import Json, found, year_in
-from caifeng.sources.refusals import refused
 from caifeng.sources.sites.site import Site, listing, need, read_each, reading, turned
 
 _FORMATS = {"movie": "film", "series": "series", "tvshow": "variety"}
 
 
 def read(document: Document) -> Reading | None:
-    if "/antispider" in (document.url or ""):
-        return refused(document, Outcome.BLOCKED, "antispider")
     state = Json.of_reply(document.text) or Json.in_script(document.text, "__INITIAL_STATE__") or Json(None)
     if state.has("detail.itemData.name"):
         return reading(document, read_each(state.each("detail.itemData"), lambda item: _film(item, document.url)))

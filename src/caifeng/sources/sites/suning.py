@@ -4,10 +4,9 @@ import re
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
-from caifeng.records import Offer, Outcome, Reading, Review
+from caifeng.records import Offer, Reading, Review
 from caifeng.sources.document import Document
 from caifeng.sources.picking import Html, Json, found
-from caifeng.sources.refusals import refused
 from caifeng.sources.sites.site import Site, listing, need, parameter, prices, read_each, reading, specs_in
 
 _PRODUCT = r"product\.suning\.com/(\d{10})/(\d+)\.html"
@@ -21,8 +20,6 @@ def read(document: Document) -> Reading | None:
     url, page = document.url or "", Html(document.tree)
     if reply := Json.of_reply(document.text):
         return _reviews(document, reply) or _price(document, reply)
-    if "//passport.suning.com" in url:
-        return refused(document, Outcome.LOGIN_NEEDED, "passport.suning.com")
     if found(_PRODUCT, url) or page.has("#itemDisplayName"):
         return _product(document, page)
     if cards := page.each(".product-box"):

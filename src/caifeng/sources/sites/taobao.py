@@ -17,12 +17,6 @@ def read(document: Document) -> Reading | None:
     url, page = document.url or "", Html(document.tree)
     if reply := Json.of_reply(document.text):
         return _reply(document, reply)
-    if "_____tmd_____" in url:
-        return refused(document, Outcome.BLOCKED, "a slider")
-    if found(r"//login\.(m\.)?(taobao|tmall)\.com", url):
-        return refused(document, Outcome.LOGIN_NEEDED, "login.taobao.com")
-    if found(r"//(err|error)\.|noitem\.htm", url):
-        return refused(document, Outcome.NOT_FOUND, "noitem")
     data = (Json.in_script(document.text, '"loaderData"') or Json(None)).each("home.data.res")
     if data or page.has("[class*=mainTitle--], .tb-main-title, .tb-detail-hd"):
         return _product(document, page, data[0] if data else Json(None))
@@ -33,7 +27,7 @@ def read(document: Document) -> Reading | None:
     if cards := page.each("[class*=doubleCardWrapper--], dl.item[data-id]"):
         return listing(document, cards, _card)
     expected = found(_ITEM_ID, url) or "//s.taobao.com/search" in url
-    if document.title == "商品详情页" or (expected and not page.paragraphs()):
+    if document.title == "商品详情页" or (expected and page.has("script") and not page.paragraphs()):
         return refused(document, Outcome.LOGIN_NEEDED, "an empty shell; save the page from a browser that is signed in")
     need(not expected, "title")
     return None
