@@ -50,11 +50,10 @@ class OfferIndex:
         """How much of the query each title holds, less a little for holding it late."""
         held: defaultdict[int, float] = defaultdict(float)
         scores: defaultdict[int, float] = defaultdict(float)
-        total = 0.0
         # Any spelling of a brand will do, though the one typed ranks higher.
         spelled = bundled_vocabulary().brands.pattern.findall(query)
         optional = {term for term in _terms(" ".join(spelled)) if not term.startswith("=")}
-        needed = 0.0
+        total = needed = 0.0
         for term in dict.fromkeys(_terms(query)):
             places = self._places.get(term, {})
             # A pair of characters that no title has mostly straddles two words.
@@ -71,7 +70,8 @@ class OfferIndex:
 def _terms(text: str) -> list[str]:
     """Runs of letters or digits, and Chinese by ones and twos, after the names of any brand and kind."""
     vocabulary, text = bundled_vocabulary(), fold(text)
-    terms = [f"={name}" for name in (*vocabulary.brands.all(text), *vocabulary.kinds.all(text))]
-    for run in _RUN.findall(text):
+    names = dict.fromkeys((*vocabulary.brands.all(text), *vocabulary.kinds.all(text)))
+    terms = [f"={name}" for name in names]
+    for run in _RUN.findall(" ".join((text, *names))):
         terms += [run] if run.isascii() else [run[n : n + size] for n in range(len(run)) for size in (1, 2)]
     return terms
