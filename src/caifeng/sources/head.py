@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from caifeng.sources.document import Document
+from caifeng.sources.page_words import any_of
 from caifeng.text.normalise import squeeze
 from caifeng.text.urls import canonical
 
 _SEPARATOR = re.compile(r"\s*(?:_+|\||｜|--+|\s[-–—·»>:]+\s|(?<![\da-zA-Z])-|-(?![\da-zA-Z]))\s*")
+_SITE = re.compile(any_of("site") + "$")
 _NOT_WORD = re.compile(r"[\W_]+")
 
 Thing = dict[str, Any]
@@ -61,6 +63,8 @@ def site_of(url: str) -> str:
 def without_site(title: str) -> str:
     """`headline_section_site` to `headline`."""
     parts = _SEPARATOR.split(title)
+    while len(parts) > 1 and len(parts[-1]) < 16 and _SITE.search(parts[-1]):
+        parts.pop()
     longest = max(parts, key=len)
     return title[: title.index(longest) + len(longest)] if len(longest) > len(parts[0]) >= 8 else longest
 

@@ -12,4 +12,5 @@ def any_of(*names: str) -> str:
 
 
 def pattern(*names: str) -> re.Pattern[str]:
-    return re.compile(any_of(*names), re.IGNORECASE)
+    """For text in lower case, as ignoring case makes a search several times slower."""
+    return re.compile(any_of(*names))

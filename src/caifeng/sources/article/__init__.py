@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from caifeng.records import Article, Link, Reading
-from caifeng.sources.article import byline, scripts
-from caifeng.sources.article.body import body_of, is_prose, text_of
+from caifeng.sources.article.body import body_of, text_of
+from caifeng.sources.article.byline import Around, author_of, published_of, source_of
 from caifeng.sources.article.headline import echo_of, heading_above
 from caifeng.sources.article.layout import Line, lay_out
+from caifeng.sources.article.lines import is_prose, is_sentence
 from caifeng.sources.article.parts import parts_of, without_part
+from caifeng.sources.article.scripts import article_in
 from caifeng.sources.document import Document
 from caifeng.sources.head import address_of, json_ld_of, meta_of, site_of, things, without_site
 from caifeng.sources.page_words import pattern
@@ -34,8 +37,7 @@ def read_article(document: Document) -> Reading:
         if parts := parts_of(document, url):
             url, links = parts.first, tuple(Link(other, role="part") for other in parts.others)
             article = replace(article, title=article.title and without_part(article.title), part=parts.number)
-        published = article.published or byline.date_in_url(url, document.page.fetched)
-        article = replace(article, id=url, url=url, site=site_of(url), published=published)
+        article = replace(article, id=url, url=url, site=site_of(url))
     return Reading(title=document.title, records=(article,), links=links)
 
 
@@ -61,60 +63,47 @@ def _shown(document: Document, stated: dict[str, str]) -> Article | None:
     places = body_of(layout, headline)
     if not places:
         return None
+    echoed = headline is not None and 0 <= places[0] - headline.stop <= 40
+    if not echoed:
+        headline = heading_above(places[0], lines) or headline
+        places = [n for n in places if not headline or n not in headline] or places
     start, end = places[0], places[-1] + 1
-    if headline is None or headline >= end or start - headline > 40:
-        heading = heading_above(start, lines)
-        headline = headline if heading is None else heading
-        places = [n for n in places if n != headline]
-    if headline is not None and headline < start:
-        above = lines[headline + 1 : start][:25] + _just_above(headline, lines)
-    else:
-        above = lines[max(start - 6, 0) : start + 2]
-    title = lines[headline].text if headline is not None else without_site(titles[0]) if titles else None
+    top = headline if headline and headline.stop <= start else range(start, start)
+    around = Around(
+        over=lines[max(top.start - 3, 0) : top.start][::-1],
+        under=[*lines[top.stop : start][:25], *takewhile(lambda line: len(line.text) < 25, lines[start : start + 3])],
+        foot=lines[max(end - 3, start) : end + 8],
+    )
+    title = " ".join(lines[n].text for n in headline) if headline else without_site(titles[0]) if titles else None
     body = [lines[n] for n in places]
-    article = _article(document, stated, title, body, above, lines[max(end - 3, start) : end + 8])
-    return article if _is_article(article, body, lines[start:end], headed=headline is not None) else None
-
-
-def _just_above(headline: int, lines: Sequence[Line]) -> list[Line]:
-    """A date can stand over the headline, in the same box. Further up it is the page header's, and today's."""
-    box = lines[headline].box
-    while box.parent and box.end - box.start == 1:
-        box = box.parent
-    return [] if box.parent is None else list(reversed(lines[max(box.start, headline - 3) : headline]))
+    article = _article(document, stated, title, body, around)
+    headed = bool(top) and start - top.stop <= 15 and (echoed or lines[top.start].box.tag in ("h1", "h2", "h3"))
+    return article if _is_article(article, body, lines[start:end], headed=headed) else None
 
 
 def _scripted(document: Document, stated: dict[str, str]) -> Article | None:
-    found = scripts.article_in(document, scripts.script_of(document))
+    found = article_in(document)
     if found is None:
         return None
     tree, beside = found
     lines, titles = lay_out(tree).lines, _titles(document, stated)
-    own = beside.get("headline")
-    title = own if own and (not titles or any(own in title for title in titles) or len(titles[0]) < len(own)) else None
-    title = title or (without_site(titles[0]) if titles else None)
-    article = _article(document, beside | stated, title, lines, [], [])
+    own, general = beside.get("headline", ""), without_site(titles[0]) if titles else ""
+    # The shell of a script-built page often has only its site's name for a title.
+    title = own if own and (own in " ".join(titles) or len(general) < min(len(own), 10)) else general
+    article = _article(document, beside | stated, title, lines, Around())
     return article if title and _is_article(article, lines, lines, headed=title == own) else None
 
 
 def _article(
-    document: Document,
-    stated: dict[str, str],
-    title: str | None,
-    body: list[Line],
-    above: list[Line],
-    below: list[Line],
+    document: Document, stated: dict[str, str], title: str | None, body: list[Line], around: Around
 ) -> Article:
-    text, now = text_of(body), document.page.fetched
-    published = byline.published_of(above, below, stated, now)
-    if published is None and (written := scripts.time_in(scripts.script_of(document))):
-        published = byline.published_of([], [], {"pubdate": written}, now)
+    text, lines = text_of(body), [*around.under, *around.over, *around.foot]
     return Article(
         title=title,
         text=text,
-        published=published,
-        source=byline.source_of(above + below, stated),
-        author=byline.author_of(above + below, text, stated),
+        published=published_of(around, stated, document),
+        source=source_of(lines, stated),
+        author=author_of(lines, text, stated),
     )
 
 
@@ -122,14 +111,12 @@ def _is_article(article: Article, body: Sequence[Line], span: Sequence[Line], *,
     """`span` is the body with the lines that were dropped from within it."""
     prose = [line for line in body if is_prose(line)]
     size = sum(len(line.text) for line in prose)
-    if size < _SHORT and _ERROR.search(f"{article.title} {article.text[:_SHORT]}") and not article.source:
+    if size < _SHORT and _ERROR.search(f"{article.title} {article.text[:_SHORT]}".lower()) and not article.source:
         return False
-    teasers = sum(line.is_link and len(line.text) >= 10 for line in span)
+    links = sum(line.is_link and len(line.text) >= 10 for line in span)
     cut_short = sum(line.text.rstrip("[]【】详细全文> ").endswith(("...", "…")) for line in prose)
-    if (teasers >= 4 and size < 200 * teasers and teasers * 2 > len(prose)) or (
-        cut_short >= 3 and cut_short * 2 > len(prose)
-    ):
+    if (links >= 4 and size < 60 * links and links > len(prose)) or (cut_short >= 3 and cut_short * 2 > len(prose)):
         return False
     if headed and article.published:
-        return len(article.text) >= 15
-    return size >= (60 if headed or article.published else _SHORT)
+        return any(map(is_sentence, body)) or len(article.text) >= 60
+    return size >= (40 if headed else 120 if article.published else _SHORT)

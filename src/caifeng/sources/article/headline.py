@@ -1,49 +1,60 @@
-"""The headline: the line of the page that its titles repeat."""
+"""The headline: the lines of the page that its titles repeat."""
 
 from collections.abc import Sequence
 
 from caifeng.sources.article.layout import Line
+from caifeng.sources.article.lines import is_byline
 from caifeng.sources.head import key_of, without_site
 from caifeng.sources.page_words import pattern
 
 _HEADLINE = pattern("headline")
-_RANK = {"h1": 2.0, "h2": 1.5, "h3": 1.3, "h4": 1.2}
-LONGEST = 200
+_RANK = {"h1": 2.0, "h2": 1.5, "h3": 1.3, "h4": 1.25, "h5": 1.25, "h6": 1.25}
+_LONGEST = 200
 
 
-def echo_of(titles: Sequence[str], lines: Sequence[Line]) -> int | None:
-    """The place of the line that best repeats one of the titles."""
+def echo_of(titles: Sequence[str], lines: Sequence[Line]) -> range | None:
+    """The places of the lines that best repeat one of the titles."""
     keys = [key_of(title) for title in titles]
-    joined = "\n".join(keys)
-    best, place = 0.0, None
+    cores = [key_of(without_site(title)) for title in titles]
+    joined, letters = "\n".join(keys), set("".join(titles))
+    best, places = 0.0, None
     for n, line in enumerate(lines):
-        if not 2 <= len(line.text) <= LONGEST or (key := key_of(line.text)) not in joined or not key:
+        text = line.text
+        if not 2 <= len(text) <= _LONGEST or letters.isdisjoint(text[:3]) or (key := key_of(text)) not in joined:
             continue
-        rank = _rank(line)
-        # A site's name comes last in a title, and is short.
-        if any(whole.startswith(key) for whole in keys):
-            rank *= 2 if rank > 1 or len(key) * 2 >= len(key_of(without_site(titles[0]))) else 0
-        elif len(key) < 8 and not any(key == key_of(without_site(title)) for title in titles):
+        rank, end = _rank(line), n + 1
+        while (
+            end < min(n + 3, len(lines))
+            and (more := key_of(lines[end].text))
+            and any(key + more in core for core in cores)
+        ):
+            key, end = key + more, end + 1
+        if any(key in core and len(key) * 2 >= len(core) for core in cores) or (rank > 1 and keys[0].startswith(key)):
+            rank *= 2
+        elif len(key) < 8 or rank == 1:  # A site's or a section's name.
             continue
-        if (score := len(key) * rank * (0.6 if line.is_link else 1)) > best:
-            best, place = score, n
-    return place
+        # Copies stand in share boxes and footers too, where no text follows.
+        followed = any(len(other.text) > 30 and not other.is_link for other in lines[end : end + 40])
+        if (score := len(key) * rank * (0.6 if line.is_link else 1) * (1 if followed else 0.3)) > best:
+            best, places = score, range(n, end)
+    return places
 
 
-def heading_above(start: int, lines: Sequence[Line]) -> int | None:
+def heading_above(start: int, lines: Sequence[Line]) -> range | None:
     """For a page whose title is only its site's name: the best heading just above its text."""
-    near = range(min(start + 1, len(lines) - 1), max(start - 25, -1), -1)
     scores = {
-        n: (_rank(line) - 1) * min(len(line.text), 12) * (0.4 if line.is_link else 1) * 0.93 ** abs(start - n)
-        for n in near
-        if 2 <= len((line := lines[n]).text) <= LONGEST and not line.text.endswith("。")
+        n: (_rank(line) - 0.95 - 0.05 * (n < start - 2)) * min(len(line.text), 20) * 0.9 ** abs(start - n)
+        for n in range(max(start - 25, 0), start + 1)
+        if 2 <= len((line := lines[n]).text) <= _LONGEST and not is_byline(line) and "。" not in line.text
+        if not line.is_link or line.box.tag in ("h1", "h2")
     }
-    return max((n for n in scores if scores[n] > 0.7), key=scores.__getitem__, default=None)
+    best = max(scores, key=scores.__getitem__, default=None)
+    return range(best, best + 1) if best is not None and scores[best] > 0.5 else None
 
 
 def _rank(line: Line) -> float:
     box = line.box
     for holder in (box, box.parent):
-        if holder and holder.tag in _RANK and holder.end - holder.start <= 3:
-            return _RANK[holder.tag] * (0.5 if holder.hidden else 1)
-    return 1.25 if box.end - box.start <= 2 and _HEADLINE.search(box.name) else 1
+        if holder and holder.tag in _RANK and holder.size <= 3:
+            return _RANK[holder.tag] * (0.7 if holder.hidden else 1)
+    return 1.25 if box.size <= 2 and _HEADLINE.search(box.name) else 1

@@ -12,7 +12,7 @@ _INLINE = frozenset(
     "a span b strong i em u s font small big sub sup mark code kbd var samp tt abbr cite q time label ins del "
     "strike nobr wbr ruby rb bdi bdo data dfn o:p".split()
 )
-_HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i]'
+_HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i], .sr-only, .mw-editsection'
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 
 
@@ -26,6 +26,10 @@ class Box:
     start: int
     end: int = 0
     hidden: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
 
     @property
     def name(self) -> str:

@@ -21,20 +21,21 @@ _ESCAPE = re.compile(r"""\\(?:x([0-9a-fA-F]{2})|(.))|\"""", re.DOTALL)
 _SENTENCE = re.compile(r"[。！？]|[a-z]{2}\. [A-Z]")
 
 
-def script_of(document: Document) -> str:
+def _script_of(document: Document) -> str:
     """The code of a page, or the whole of a JSON reply."""
     if document.text.lstrip().startswith("{"):
         return document.text
     return "\n".join(node.text() for node in document.tree.css("script:not([src])"))
 
 
-def time_in(script: str) -> str | None:
-    match = _TIME.search(script)
+def time_in(document: Document) -> str | None:
+    match = _TIME.search(_script_of(document))
     return match and match[1]
 
 
-def article_in(document: Document, script: str) -> tuple[LexborHTMLParser, dict[str, str]] | None:
+def article_in(document: Document) -> tuple[LexborHTMLParser, dict[str, str]] | None:
     """The string with the most sentences, parsed, and the title and source that stand nearest to it."""
+    script = _script_of(document)
     bodies = [(_value(match["string"]), match.start()) for match in _BODY.finditer(script) if len(match["string"]) > 40]
     bodies += [(node.text(), 0) for node in document.tree.css("textarea") if "</p>" in node.text()]
     sentences = [len(_SENTENCE.findall(body)) for body, _ in bodies]

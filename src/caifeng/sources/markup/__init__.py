@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from selectolax.lexbor import LexborNode
 
@@ -10,9 +11,9 @@ from caifeng.sources.document import Document
 from caifeng.sources.head import Thing, address_of, json_ld_of, key_of, meta_of, site_of, things, without_site
 from caifeng.sources.markup.microdata import microdata_of
 from caifeng.sources.markup.open_graph import thing_of
-from caifeng.sources.markup.price import sells_one_thing, shown_price
+from caifeng.sources.markup.price import Shown, sells_one_thing, shown_price
 from caifeng.sources.markup.schema_org import FILMS, PRODUCTS, REVIEWS, address, film_of, offer_of, review_of
-from caifeng.sources.markup.values import count, first, is_a, text
+from caifeng.sources.markup.values import amount, count, first, is_a, text, texts
 
 _ARTICLES = ("article", "newsarticle", "blogposting")
 
@@ -108,13 +109,19 @@ def _subject(
         return _at(film_of(merged, title, url), url)
     offers = [offer for account in accounts for offer in things(account.get("offers"))]
     offer = offer_of(merged | {"offers": offers}, title, url)
-    if offer.price is None and heading is not None:
-        shown = shown_price(document, heading)
-        offer = replace(
-            offer, price=shown.price, list_price=shown.list_price, currency=offer.currency or shown.currency
-        )
+    if heading is not None:
+        marked = {amount(price, offer.currency) for one in offers for price in texts(one.get("price"))}
+        offer = _with_shown(offer, shown_price(document, heading), marked)
     # A button alone, or a book that is only described, is no offer.
     return _at(offer, url) if offer.price or (accounts[0].get("name") and not is_a(merged, "book")) else None
+
+
+def _with_shown(offer: Offer, shown: Shown, marked: set[Decimal | None]) -> Offer:
+    """The visible price stands in for a missing one, chooses among several, and corrects one that is struck out."""
+    if not shown.price or (offer.price not in (None, shown.list_price) and shown.price not in marked):
+        return offer
+    list_price, currency = offer.list_price or shown.list_price, offer.currency or shown.currency
+    return replace(offer, price=shown.price, list_price=list_price, currency=currency)
 
 
 def _elsewhere(thing: Thing, url: str | None) -> Film | Offer | None:

@@ -28,7 +28,7 @@ _CURRENCIES = {
 }
 _SIGN = "|".join(map(re.escape, _CURRENCIES))
 _DIGITS = r"\d[\d.,]*(?: \d{3}\b[\d.,]*)*万?"
-_MONEY = re.compile(rf"(?P<before>{_SIGN}) ?{_DIGITS}|{_DIGITS} ?(?P<after>{_SIGN})(?! ?\d)")
+_MONEY = re.compile(rf"(?P<before>{_SIGN}) ?{_DIGITS}|{_DIGITS} ?(?P<after>[€元]|(?:{_SIGN})(?! ?\d))")
 _REACH = 1500
 """Nodes below the name."""
 
@@ -90,7 +90,7 @@ def _amounts(document: Document, name: LexborNode) -> Iterator[tuple[Decimal, st
         digits = owners[money.end("before") if money["before"] else money.start()]
         hidden = "\ue000" <= text[end : end + 1] <= "\uf8ff" or text[end : end + 1] in ("?", "*")
         if not hidden and (price := amount(money[0])):
-            yield price, _CURRENCIES[money["before"] or money["after"]], f"{label} {_styling(digits)}"
+            yield price, _CURRENCIES[money["before"] or money["after"]], f"{label} {_styling(digits)}".lower()
 
 
 def _styling(node: LexborNode) -> str:

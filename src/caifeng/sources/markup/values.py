@@ -11,6 +11,7 @@ from caifeng.text.normalise import squeeze
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _LIST_MARK = re.compile(r"\s*[,，、/|;；]\s*")
 _POINTED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
+_AFTER_FIRST_SUM = re.compile(r"(?<=\d) ?[€元£$].*")
 _THREE_DECIMALS = ("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND")
 
 
@@ -50,7 +51,7 @@ def count(value: object) -> int | None:
 
 def amount(value: object, currency: str | None = None) -> Decimal | None:
     """Hardly any money has three decimals, so the string `24.990` is in thousands."""
-    spelt = text(value) or ""
+    spelt = _AFTER_FIRST_SUM.sub("", text(value) or "")
     if not isinstance(value, float) and currency not in _THREE_DECIMALS and not spelt.endswith(".000"):
         spelt = _POINTED_THOUSANDS.sub(lambda match: match[0].replace(".", ""), spelt)
     return parse_price(spelt)
