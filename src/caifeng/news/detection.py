@@ -78,5 +78,4 @@ def _link(
 def _decay(first: NDArray[np.float64], last: NDArray[np.float64]) -> NDArray[np.float32]:
     """From the gap between each two spans of time. An unknown time makes no gap."""
     after = np.fmax(first[:, None] - last, 0).astype(np.float32)
-    decay: NDArray[np.float32] = _FLOOR + (1 - _FLOOR) * np.exp2(-np.maximum(after, after.T) / _HALF_LIFE)
-    return decay
+    return np.asarray(_FLOOR + (1 - _FLOOR) * np.exp2(-np.maximum(after, after.T) / _HALF_LIFE), np.float32)

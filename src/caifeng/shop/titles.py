@@ -73,16 +73,16 @@ class Vocabulary:
         own = self._extras.pattern.split(text, maxsplit=1)[0]
         screen = _SCREEN.search(text)
         spelled = _MEMORY.sub(r" \1 ", text)  # 8G, 8GB and the 8 of 8+256GB are one word
-        named = words(brand or "")
+        named, kinds = words(brand or ""), self.kinds.all(text)
         return Product(
             brand=self.brands.first(text) or self.brands.first(" ".join(named)) or next(iter(named), None),
-            kind=self.kinds.first(text),
+            kind=max(kinds, key=kinds.count, default=None),
             accessory=self._accessories.first(own),
             models=self._models(text),
             grades=frozenset(self._grades.all(text)),
             screen=float(screen[1]) if screen else None,
             configuration=self._configuration(whole),
-            words=frozenset((*words(spelled), *self.brands.all(text), *self.kinds.all(text))),
+            words=frozenset((*words(spelled), *self.brands.all(text), *kinds)),
         )
 
     def _models(self, text: str) -> tuple[str, ...]:
