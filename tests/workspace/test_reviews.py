@@ -139,6 +139,11 @@ def test_a_report_on_nothing_but_noise_says_so(workspace, saved, page_of):
     assert page_of(report).css_first(".lead").text() == "No review holds an opinion."
 
 
+def test_a_review_too_long_for_a_cell_is_still_quoted(workspace, saved, page_of):
+    report = workspace.reviews.report(saved([{"text": "屏幕很清晰，非常满意。" + "x" * 40_000, "stars": 5}]))
+    assert len(page_of(report).css_first(".verbatim").text()) > 40_000
+
+
 def test_the_report_says_how_many_of_how_many_and_how_chosen(workspace, saved, page_of):
     told = workspace.reviews.report(saved(made(450, 50, total=380_000, selection="popular")), language="en")
     assert "500 of 380,000" in page_of(told).body.text()

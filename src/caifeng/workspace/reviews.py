@@ -173,7 +173,7 @@ class ReviewJobs:
         if not entries:
             raise CaifengError(f"{file} holds no reviews.")
         if total is not None and total < len(entries):
-            raise UsageError(f"--total is {total:,}, but there are {len(entries):,} reviews here already.")
+            raise UsageError(f"--total is {total:,}, but that is fewer than the {len(entries):,} here.")
         reviews, values = [entry.record for entry in entries], column_values(entries, by)
         del entries
         self._folder.progress(f"Reading {len(reviews):,} reviews")

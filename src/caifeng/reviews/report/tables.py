@@ -8,6 +8,8 @@ from caifeng.reviews.shares import Tally
 
 Row = dict[str, object]
 
+_CELL = 16_000  # characters, well within what a cell holds
+
 
 def sheets(report: Report) -> dict[str, list[Row]]:
     """The numbers behind every chart. Where there are groups, the first column tells them apart."""
@@ -74,7 +76,7 @@ def _words(part: Summary, t: Wording) -> list[Row]:
 def _quotes(part: Summary, t: Wording) -> list[Row]:
     def row(name: str | None, side: str, quote: Quote) -> Row:
         source = quote.source
-        where: Row = {"id": source.id, "stars": source.stars, "address": source.url, "review": source.text}
+        where: Row = {"id": source.id, "stars": source.stars, "address": source.url, "review": source.text[:_CELL]}
         return {"aspect": name, "side": t(f"reviews.{side}"), "quote": quote.text, **where}
 
     named: list[tuple[str | None, Summary | Aspect]] = [(None, part), *((one.name, one) for one in part.aspects)]
