@@ -1,5 +1,6 @@
 """The command line: read arguments, call one job, show the result."""
 
+import gc
 import io
 import os
 import sys
@@ -34,6 +35,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # jobs make many small objects and hardly a cycle
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a GBK console has no emoji
     try:

@@ -9,6 +9,7 @@ from caifeng.records import Link, Reading
 
 _STALE_TO_DEMOTE = 10
 _STALE_TO_DROP = 50
+_ALWAYS_READ, _READ_ONE_IN = 100, 8  # a shape that keeps saying new things needs only spot checks
 _LINES_REMEMBERED = 500_000
 _GENERATED = re.compile(r"\?|(?<!\d)(1\d|2\d)\d\d([-/_]\d\d?|\d\d|\d{4})?(?!\d)[^/]*(/\d\d?)*/?$")
 _LOOPING = re.compile(r"((?:/[^/?]*[^/?\d][^/?]*)+?)\1\1(?=/)")
@@ -18,15 +19,19 @@ _TOKEN = re.compile(r"(?<=[?&])[^=&]+=(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z\d-]{16,}(
 class Traps:
     def __init__(self) -> None:
         self._lines: set[int] = set()
+        self._pages: Counter[str] = Counter()
         self._stale: dict[str, int] = {}
         """By shape: how many of its pages in a row said nothing new."""
 
     def observe(self, url: str, reading: Reading) -> None:
+        shape = shape_of(url)
+        self._pages[shape] += 1
+        if self._pages[shape] > _ALWAYS_READ and self._pages[shape] % _READ_ONE_IN and shape not in self._stale:
+            return
         if len(self._lines) > _LINES_REMEMBERED:
             self._lines.clear()
         before = len(self._lines)
         self._lines.update(map(hash, reading.text.encode().translate(None, b"0123456789").split(b"\n")))
-        shape = shape_of(url)
         if len(self._lines) > before or any(record.url == url for record in reading.records):
             self._stale.pop(shape, None)
         else:

@@ -17,30 +17,33 @@ _REFRESH = re.compile(r"\s*\d\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _CONTEXT = 60
 
-# A site repeats most of its links on every page.
-_canonical = lru_cache(2**15)(canonical)
-
 
 def links_of(document: Document, *, described: bool = False) -> list[Link]:
     """In page order, each URL once. Anchors and contexts cost time, so they come only when `described`."""
     if not (base := document.base):
         return []
-    origin, folder = origin_of(base), base.partition("?")[0].rpartition("/")[0] + "/"
+    # The least of the base that a link depends on, by its first character, so that the cache serves across pages.
+    bases = {"/": origin_of(base), "?": base, "#": base, "": base}
+    folder = base.partition("?")[0].rpartition("/")[0] + "/"
     links: dict[str, Link] = {}
     for node in document.tree.css("a[href], area[href]"):
         href = (node.attrs["href"] or "").strip()
-        # The least of the base that this kind of link depends on, so that the cache serves across pages.
-        url = _canonical(
-            href, origin if href.startswith(("/", "https://", "http://")) else base if href[:1] in "?#" else folder
-        )
-        if not url or url == document.url:
+        if not (link := _link_to(href, bases.get(href[:1], folder))):
             continue
-        if not described:
-            links[url] = Link(url)
-        elif (link := _describe(url, node)).role == "next" or url not in links or not links[url].anchor:
-            links[url] = link
+        if described:
+            link = _describe(link.url, node)
+            if link.role != "next" and link.url in links and links[link.url].anchor:
+                continue
+        links[link.url] = link
     links.update((link.url, link) for link in _declared(document, base))
+    links.pop(document.url or "", None)
     return list(links.values())
+
+
+@lru_cache(2**15)
+def _link_to(href: str, base: str) -> Link | None:
+    """A site repeats most of its links on every page."""
+    return Link(url) if (url := canonical(href, base)) else None
 
 
 def _describe(url: str, node: LexborNode) -> Link:
