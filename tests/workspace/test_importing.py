@@ -174,3 +174,16 @@ def test_the_commands_and_their_exit_statuses(run, save):
     assert ran.status == 1
     assert "row 3: it has no text" in ran.err
     assert [(row["text"], row["stars"]) for row in run("export", "reviews", "--json").rows] == [("好", 5)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"title": "活着", "year": 1994, "url": "https://movie.douban.com/subject/1/"},
+        {"id": "1", "content": "总是提示访问频繁，请输入验证码", "score": 1},
+        {"title": "台灯", "price": 59, "url": "https://item.jd.com/1.html"},
+    ],
+)
+def test_a_json_table_is_not_taken_for_a_reply_of_the_site_that_it_mentions(workspace, save, row):
+    table = json.dumps({"data": [row] * 8}, ensure_ascii=False)
+    assert workspace.import_file(save("t.json", table)).read.total() == 8

@@ -20,7 +20,8 @@ def checked_zip(stream: IO[bytes], name: str) -> zipfile.ZipFile:
     if size > _MOST_BYTES or len(members) > _MOST_MEMBERS:
         raise CaifengError(
             f"{name} unpacks to {size / 1e9:.1f} GB in {len(members):,} file{'s' * (len(members) > 1)}. "
-            f"The limit is {_MOST_BYTES / 1e9:.0f} GB in {_MOST_MEMBERS:,}. If you trust it, unpack it and give the folder."
+            f"The limit is {_MOST_BYTES / 1e9:.0f} GB in {_MOST_MEMBERS:,}. "
+            "If you trust it, unpack it and give the folder."
         )
     if any(m.flag_bits & 1 or m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
         raise CaifengError(f"{name} has a password or an unusual compression. Unpack it and give the folder.")

@@ -111,7 +111,8 @@ class _Import:
                 self._store(reading.records, file.name, page.fetched)
             else:
                 self._store_page(page, reading, file.name)
-        if refused and not found:
+        # JSON that a site's parser cannot make out may well be a table of that site's data.
+        if refused and not found and not (format == "reply" and refused.refusal == Outcome.LAYOUT_CHANGED):
             raise CaifengError(refusal_message(file.name, refused))
         return found
 
