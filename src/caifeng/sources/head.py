@@ -62,10 +62,10 @@ def site_of(url: str) -> str:
 
 def without_site(title: str) -> str:
     """`headline_section_site` to `headline`."""
-    parts = _SEPARATOR.split(title)
+    parts = _SEPARATOR.split(title[:300])
     while len(parts) > 1 and len(parts[-1]) < 16 and _SITE.search(parts[-1]):
         parts.pop()
-    longest = max(parts, key=len)
+    longest = max(parts, key=lambda part: len(part.encode()))  # A Chinese character says as much as three letters.
     return title[: title.index(longest) + len(longest)] if len(longest) > len(parts[0]) >= 8 else longest
 
 

@@ -9,11 +9,11 @@ from caifeng.sources.article.body import body_of, text_of
 from caifeng.sources.article.byline import Around, author_of, published_of, source_of
 from caifeng.sources.article.headline import echo_of, heading_above
 from caifeng.sources.article.layout import Line, lay_out
-from caifeng.sources.article.lines import is_prose, is_sentence
+from caifeng.sources.article.lines import is_prose, is_sentence, leads_away
 from caifeng.sources.article.parts import parts_of, without_part
-from caifeng.sources.article.scripts import article_in
+from caifeng.sources.article.scripts import article_in, source_in
 from caifeng.sources.document import Document
-from caifeng.sources.head import address_of, json_ld_of, meta_of, site_of, things, without_site
+from caifeng.sources.head import address_of, json_ld_of, key_of, meta_of, site_of, things, without_site
 from caifeng.sources.page_words import pattern
 
 _ERROR = pattern("errors")
@@ -75,10 +75,12 @@ def _shown(document: Document, stated: dict[str, str]) -> Article | None:
         foot=lines[max(end - 3, start) : end + 8],
     )
     title = " ".join(lines[n].text for n in headline) if headline else without_site(titles[0]) if titles else None
-    body = [lines[n] for n in places]
+    body = [lines[n] for n in places if lines[n].text != title]
     article = _article(document, stated, title, body, around)
     headed = bool(top) and start - top.stop <= 15 and (echoed or lines[top.start].box.tag in ("h1", "h2", "h3"))
-    return article if _is_article(article, body, lines[start:end], headed=headed) else None
+    # A flash often has no headline, and its page's title is its own first words.
+    headed = headed or (len(key := key_of(title or "")) >= 8 and key in key_of(article.text[:_SHORT]))
+    return article if _is_article(article, body, lines[start if headed else top.stop : end], headed=headed) else None
 
 
 def _scripted(document: Document, stated: dict[str, str]) -> Article | None:
@@ -102,20 +104,22 @@ def _article(
         title=title,
         text=text,
         published=published_of(around, stated, document),
-        source=source_of(lines, stated),
+        source=source_of(lines, stated) or source_in(document),
         author=author_of(lines, text, stated),
     )
 
 
 def _is_article(article: Article, body: Sequence[Line], span: Sequence[Line], *, headed: bool) -> bool:
-    """`span` is the body with the lines that were dropped from within it."""
+    """`span` is the body with the lines that were dropped from it."""
     prose = [line for line in body if is_prose(line)]
     size = sum(len(line.text) for line in prose)
     if size < _SHORT and _ERROR.search(f"{article.title} {article.text[:_SHORT]}".lower()) and not article.source:
         return False
-    links = sum(line.is_link and len(line.text) >= 10 for line in span)
+    links = sum(leads_away(line) and len(line.text) >= 10 for line in span)
     cut_short = sum(line.text.rstrip("[]【】详细全文> ").endswith(("...", "…")) for line in prose)
-    if (links >= 4 and size < 60 * links and links > len(prose)) or (cut_short >= 3 and cut_short * 2 > len(prose)):
+    if (links >= 4 and size < min(60 * links, 2000) and links > len(prose)) or (
+        cut_short >= 3 and cut_short * 2 > len(prose)
+    ):
         return False
     if headed and article.published:
         return any(map(is_sentence, body)) or len(article.text) >= 60

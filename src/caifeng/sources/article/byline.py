@@ -15,9 +15,10 @@ from caifeng.text.normalise import squeeze
 
 _PUBLISHED, _OTHER_DATE = pattern("published"), pattern("other_dates")
 _WEEKDAY, _HEADER = re.compile("星期|[周週][一二三四五六日]"), re.compile("head|top|banner")
-_VALUE = rf"\s*[:：/|丨]\s*(?!\S{{0,4}}{LABEL}\S{{0,2}}\s*[:：])([^\W\d][^\s|丨/:：()（）\[\]【】，,。；;]{{1,29}}(?: [A-Z][a-z]+\b)*)"
-_SOURCE = re.compile(rf"(?<!图片)(?<!图)(?<!数据)(?<!资料){any_of('source')}于?(?P<value>{_VALUE})")
-_AUTHOR = re.compile(rf"(?:{any_of('author')}|(?<!\w)文(?=\s*[/|丨]))(?P<value>{_VALUE})")
+_NAME = r"[^\W\d][^\s|丨/:：()（）\[\]【】，,。；;]{1,29}(?: [A-Z][a-z]+\b)*"
+_VALUE = rf"\s*[:：/|丨]\s*(?!\S{{0,4}}{LABEL}\S{{0,2}}\s*[:：])(?P<name>{_NAME})"
+_SOURCE = re.compile(rf"(?<!图片)(?<!图)(?<!数据)(?<!资料){any_of('source')}于?{_VALUE}")
+_AUTHOR = re.compile(rf"(?:{any_of('author')}|(?<!\w)文(?=\s*[/|丨])){_VALUE}")
 _REPORTER = re.compile(r"[(（](?:\w{0,8})[记記]者\s*([一-鿿]{2,3}(?:[、 ][一-鿿]{2,3}(?<!通讯员)(?<!实习生))*)[ )）]")
 _RUN_ON = re.compile(rf"(?:责任)?{LABEL}(?:时间|日期)?$|\d{{4}}[-年./].*")
 _DATE_NAMES = re.compile(
@@ -101,7 +102,7 @@ def _labelled(label: re.Pattern[str], lines: Sequence[Line]) -> str | None:
     match = label.search(
         " ; ".join(squeeze(" ".join(line.pieces)) for line in lines if len(line.text) < 150).replace("： ;", "：")
     )
-    return match and (_RUN_ON.sub("", match["value"].lstrip(" :：/|丨")) or None)
+    return match and (_RUN_ON.sub("", match["name"]) or None)
 
 
 def _named(stated: Mapping[str, str], *names: str) -> str | None:

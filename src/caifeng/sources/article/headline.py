@@ -22,19 +22,15 @@ def echo_of(titles: Sequence[str], lines: Sequence[Line]) -> range | None:
         text = line.text
         if not 2 <= len(text) <= _LONGEST or letters.isdisjoint(text[:3]) or (key := key_of(text)) not in joined:
             continue
-        rank, end = _rank(line), n + 1
-        while (
-            end < min(n + 3, len(lines))
-            and (more := key_of(lines[end].text))
-            and any(key + more in core for core in cores)
-        ):
-            key, end = key + more, end + 1
+        rank, (key, end) = _rank(line), _run_on(key, n + 1, lines, cores)
         if any(key in core and len(key) * 2 >= len(core) for core in cores) or (rank > 1 and keys[0].startswith(key)):
             rank *= 2
         elif len(key) < 8 or rank == 1:  # A site's or a section's name.
             continue
         # Copies stand in share boxes and footers too, where no text follows.
-        followed = any(len(other.text) > 30 and not other.is_link for other in lines[end : end + 40])
+        followed = line.box.tag == "h1" or any(
+            len(other.text) > 30 and not other.is_link for other in lines[end : end + 40]
+        )
         if (score := len(key) * rank * (0.6 if line.is_link else 1) * (1 if followed else 0.3)) > best:
             best, places = score, range(n, end)
     return places
@@ -50,6 +46,16 @@ def heading_above(start: int, lines: Sequence[Line]) -> range | None:
     }
     best = max(scores, key=scores.__getitem__, default=None)
     return range(best, best + 1) if best is not None and scores[best] > 0.5 else None
+
+
+def _run_on(key: str, end: int, lines: Sequence[Line], cores: Sequence[str]) -> tuple[str, int]:
+    """A long headline is broken over up to three lines."""
+    for line in lines[end : end + 2]:
+        longer = key + key_of(line.text)
+        if longer == key or not any(longer in core for core in cores):
+            break
+        key, end = longer, end + 1
+    return key, end
 
 
 def _rank(line: Line) -> float:

@@ -4,14 +4,11 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_UNSEEN = frozenset(
-    "script style noscript template svg iframe object video audio canvas select button textarea title rt rp "
-    "noembed noframes xmp -comment img input".split()
-)
-_INLINE = frozenset(
-    "a span b strong i em u s font small big sub sup mark code kbd var samp tt abbr cite q time label ins del "
-    "strike nobr wbr ruby rb bdi bdo data dfn o:p".split()
-)
+_UNSEEN_TAGS = """script style noscript template svg iframe object video audio canvas select button textarea title rt rp
+    noembed noframes xmp -comment img input"""
+_INLINE_TAGS = """a span b strong i em u s font small big sub sup mark code kbd var samp tt abbr cite q time label ins
+    del strike nobr wbr ruby rb bdi bdo data dfn o:p"""
+_UNSEEN, _INLINE = frozenset(_UNSEEN_TAGS.split()), frozenset(_INLINE_TAGS.split())
 _HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i], .sr-only, .mw-editsection'
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 
@@ -44,11 +41,8 @@ class Line:
     """Its text nodes, which style sheets often set apart."""
     linked: int
     """How many of its characters are in links."""
+    is_link: bool
     box: Box
-
-    @property
-    def is_link(self) -> bool:
-        return self.linked * 2 > len(self.text)
 
 
 @dataclass(slots=True)
@@ -113,5 +107,7 @@ class _Pen:
         if "\u200b" in text or "\ufeff" in text or "\u00ad" in text:
             text = text.translate(_INVISIBLE)
         if text := text.strip() if box.tag == "pre" else " ".join(text.split()):
-            self.lines.append(Line(text, self.pieces, min(self.linked, len(text)), box))
+            plain = max(len(text) - self.linked, 0)
+            is_link = self.linked > plain and (plain < 20 or "。" not in text)
+            self.lines.append(Line(text, self.pieces, len(text) - plain, is_link, box))
         self.pieces, self.linked = [], 0

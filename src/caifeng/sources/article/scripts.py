@@ -12,7 +12,8 @@ from caifeng.sources.document import Document
 _STRING = r"""(?P<string>"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 _BODY = re.compile(rf"""(?:[cC]ontent|[bB]ody|[tT]ext|[hH]tml|HTML|data|[dD]etail)["']?\s*[:=]\s*{_STRING}""")
 _TITLE = re.compile(rf"""(?:(?<=["'\s{{,])(?:(?:article|news|msg)_?)?[tT]itle|headline)["']?\s*[:=]\s*{_STRING}""")
-_SOURCE = re.compile(rf"""(?<=["'\s{{,])(?:source|source_?[nN]ame|nickname)["']?\s*[:=]\s*(?:htmlDecode\()?{_STRING}""")
+_SOURCE = re.compile(rf"""(?<=["'\s{{,])(?:source|source_?[nN]ame|media_?[nN]ame)["']?\s*[:=]\s*{_STRING}""")
+_ACCOUNT = re.compile(rf"var nickname = (?:htmlDecode\()?{_STRING}")
 _TIME = re.compile(
     r"""(?:pub(?:lish(?:ed)?)?_?(?:[tT]ime|[dD]ate|[aA]t)|news[tT]ime|create_time|var ct)\\?["']?\s*[:=]\s*\\?["']?"""
     r"(\d[\d\-/:. T+Z年月日]{7,28})"
@@ -31,6 +32,12 @@ def _script_of(document: Document) -> str:
 def time_in(document: Document) -> str | None:
     match = _TIME.search(_script_of(document))
     return match and match[1]
+
+
+def source_in(document: Document) -> str | None:
+    """The account that published a WeChat article."""
+    match = _ACCOUNT.search(document.text)
+    return _value(match["string"]) or None if match else None
 
 
 def article_in(document: Document) -> tuple[LexborHTMLParser, dict[str, str]] | None:

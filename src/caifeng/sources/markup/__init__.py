@@ -84,7 +84,7 @@ def _own(
 def _heading(document: Document) -> LexborNode | None:
     """The heading that the page's title repeats, else its first of the top rank that has words."""
     title = key_of(document.title or "")
-    headings = [(node, key_of(node.text())) for node in document.tree.css("h1, h2, h3")[:60]]
+    headings = [(node, key_of(node.text()[:300])) for node in document.tree.css("h1, h2, h3")[:60]]
     named = [(len(key), node.tag == "h1", node) for node, key in headings if len(key) > 3 and key in title]
     if named:
         return max(named, key=lambda entry: entry[:2])[2]

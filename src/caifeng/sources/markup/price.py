@@ -29,6 +29,8 @@ _CURRENCIES = {
 _SIGN = "|".join(map(re.escape, _CURRENCIES))
 _DIGITS = r"\d[\d.,]*(?: \d{3}\b[\d.,]*)*万?"
 _MONEY = re.compile(rf"(?P<before>{_SIGN}) ?{_DIGITS}|{_DIGITS} ?(?P<after>[€元]|(?:{_SIGN})(?! ?\d))")
+_BUTTONS = """:is(button, input[type="submit" i], input[type="button" i], a[href*="cart" i], [class*="btn" i],
+    [class*="buy" i], [class*="cart" i], [id*="buy" i], [id*="cart" i])"""
 _REACH = 1500
 """Nodes below the name."""
 
@@ -41,9 +43,9 @@ class Shown(NamedTuple):
 
 def sells_one_thing(document: Document) -> bool:
     """A list has a button for each of its products, and a page's fixed bar may repeat its own two."""
-    buttons = document.tree.css(
-        'button, input[type="submit" i], input[type="button" i], :is(a, div, span):is([class*="buy" i], [class*="cart" i], [id*="buy" i], [id*="cart" i], [class*="btn" i], [href*="cart" i])'
-    )
+    if not any(sign in document.text for sign in _CURRENCIES):
+        return False
+    buttons = document.tree.css(_BUTTONS)
     labels = [_label(node) for node in buttons]
     found = [label for label in labels if _BUY.fullmatch(label)]
     return bool(found) and max(map(found.count, set(found))) <= 2
@@ -78,12 +80,14 @@ def _amounts(document: Document, name: LexborNode) -> Iterator[tuple[Decimal, st
         and node.parent.tag not in ("script", "style", "noscript", "option", "h1")
     ]
     # A sign, its digits and their decimals are often separate elements.
-    text, owners = "", []
+    text = ""
+    owners: list[LexborNode] = []
     for piece, node in pieces:
         joined = (
             piece[:80] if piece[0] in ".," or not (text[-1:].isdigit() and piece[0].isdigit()) else f"|{piece[:80]}"
         )
-        text, owners = text + joined, owners + [node] * len(joined)
+        text += joined
+        owners += [node] * len(joined)
     end = 0
     for money in _MONEY.finditer(text):
         label, end = re.split(r"\d", text[end : money.start()])[-1][-8:], money.end()

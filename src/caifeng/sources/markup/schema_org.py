@@ -57,7 +57,9 @@ def currency_of(value: object) -> str | None:
 
 
 def _offer(offer: Thing, title: str) -> Offer:
-    plain, listed, member = [offer], [], []
+    plain = [offer]
+    listed: list[Thing] = []
+    member: list[Thing] = []
     for price in things(offer.get("priceSpecification")):
         struck = re.search("List|Strikethrough|MSRP", text(price.get("priceType")) or "")
         (member if "validForMemberTier" in price else listed if struck else plain).append(price)
