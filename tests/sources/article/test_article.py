@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from caifeng.errors import CaifengError
 from caifeng.records import BEIJING, Page
 from caifeng.sources.article import read_article
 from caifeng.sources.document import Document
@@ -221,6 +222,19 @@ def test_a_list_error_or_empty_page_is_no_article(markup):
 
 
 TAGS = "<div>,</div>,<p>,<h1>,<td>,<table>,<br>,<a href=?p=2>2,</a>,<li>"
+
+
+def test_a_file_whose_time_was_reset_keeps_full_dates_only():
+    for byline, year in (("2024-05-01", 2024), ("昨天 23:10", None)):
+        saved = Page(url=None, body=story(byline).encode(), fetched=datetime.fromtimestamp(0, BEIJING))
+        (article,) = read_article(Document(saved)).records
+        assert (article.published and article.published.year) == year
+
+
+def test_too_many_lines_are_refused(monkeypatch):
+    monkeypatch.setattr("caifeng.sources.article.layout.MAX_LINES", 10)
+    with pytest.raises(CaifengError, match="more than 10 lines"):
+        read(story())
 
 
 def test_deep_nesting():

@@ -46,8 +46,8 @@ def _stated(document: Document) -> dict[str, str]:
     stated = meta_of(document)
     for thing in json_ld_of(document):
         authors = "、".join(str(author.get("name") or "") for author in things(thing.get("author")))
-        for name, value in (thing | {"author": authors or thing.get("author")}).items():
-            if name in ("headline", "datePublished", "pubDate", "author") and isinstance(value, str) and value:
+        for name, value in (thing | {"article:author": authors or thing.get("author")}).items():
+            if name in ("headline", "datePublished", "pubDate", "article:author") and isinstance(value, str) and value:
                 stated.setdefault(name.lower(), value)
     return stated
 
@@ -100,12 +100,13 @@ def _article(
     document: Document, stated: dict[str, str], title: str | None, body: list[Line], around: Around
 ) -> Article:
     text, lines = text_of(body), [*around.under, *around.over, *around.foot]
+    author = author_of(lines, text, stated)
     return Article(
         title=title,
         text=text,
         published=published_of(around, stated, document),
         source=source_of(lines, stated) or source_in(document),
-        author=author_of(lines, text, stated),
+        author=None if author and author in (document.title or "").replace(title or "", "") else author,  # The site.
     )
 
 

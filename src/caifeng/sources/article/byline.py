@@ -60,7 +60,9 @@ def _over_headline(line: Line, now: datetime) -> Iterator[FoundDate]:
     boxes = (box for box in (line.box, line.box.parent) if box and box.size < 30)
     in_header = _WEEKDAY.search(line.text) or any(box.tag == "header" or _HEADER.search(box.name) for box in boxes)
     for rank, found in _shown([line], now):
-        today = abs(now - found.when) < timedelta(minutes=10) if found.timed else now - found.when < timedelta(days=1)
+        today = (
+            abs(now - found.when) < timedelta(minutes=10) if found.timed else abs(now - found.when) < timedelta(days=1)
+        )
         if rank >= 2 and (_PUBLISHED.search(line.text[: found.start]) or not (in_header or today)):
             yield found
 
@@ -71,12 +73,19 @@ def source_of(lines: Sequence[Line], stated: Mapping[str, str]) -> str | None:
 
 def author_of(lines: Sequence[Line], text: str, stated: Mapping[str, str]) -> str | None:
     reporter = _REPORTER.search(text[:100]) or _REPORTER.search(text[-60:])
-    return _labelled(_AUTHOR, lines) or (reporter and reporter[1]) or _named(stated, "article:author", "author")
+    return _labelled(_AUTHOR, lines) or (reporter and reporter[1]) or _named(stated, "article:author")
 
 
 def _past(text: str, now: datetime) -> datetime | None:
     when = parse_date(text, now)
-    return when if when and when.year > 1970 and when <= now + timedelta(days=1) else None
+    return when if when and _is_possible(when, now) else None
+
+
+def _is_possible(when: datetime, now: datetime) -> bool:
+    """Not after the fetch. Archives often reset a file's time to 1970 or 1980, and then that is unknown."""
+    if now.year <= 1980:
+        return when.year > 1981
+    return when.year > 1970 and when <= now + timedelta(days=1)
 
 
 def _shown(lines: Sequence[Line], now: datetime) -> Iterator[tuple[int, FoundDate]]:
@@ -90,9 +99,9 @@ def _shown(lines: Sequence[Line], now: datetime) -> Iterator[tuple[int, FoundDat
             labelled = bool(_PUBLISHED.search(label))
             beside_headline = line.is_link and rest > 10 and not (labelled or found.timed)
             in_sentence = text[found.end : found.end + 1].isalpha() and not found.timed and not labelled
-            if not (
-                beside_headline or in_sentence or text[found.end :].startswith("是")
-            ) and found.when <= now + timedelta(days=1):
+            if not (beside_headline or in_sentence or text[found.end :].startswith("是")) and _is_possible(
+                found.when, now
+            ):
                 yield 0 if _OTHER_DATE.search(label.lower()) else 1 + found.absolute + (labelled or found.timed), found
             label, text = "", text[found.end :]
         label = text if len(text) <= 8 else ""  # In a table, the label has a cell of its own.

@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from caifeng.errors import CaifengError
+
 _UNSEEN_TAGS = """script style noscript template svg iframe object video audio canvas select button textarea title rt rp
     noembed noframes xmp -comment img input"""
 _INLINE_TAGS = """a span b strong i em u s font small big sub sup mark code kbd var samp tt abbr cite q time label ins
     del strike nobr wbr ruby rb bdi bdo data dfn o:p"""
 _UNSEEN, _INLINE = frozenset(_UNSEEN_TAGS.split()), frozenset(_INLINE_TAGS.split())
+MAX_LINES = 200_000
 _HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i], .sr-only, .mw-editsection'
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 
@@ -110,4 +113,6 @@ class _Pen:
             plain = max(len(text) - self.linked, 0)
             is_link = self.linked > plain and (plain < 20 or "。" not in text)
             self.lines.append(Line(text, self.pieces, len(text) - plain, is_link, box))
+        if len(self.lines) > MAX_LINES:
+            raise CaifengError(f"it has more than {MAX_LINES:,} lines of text")
         self.pieces, self.linked = [], 0
