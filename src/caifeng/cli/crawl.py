@@ -1,8 +1,9 @@
-"""`caifeng crawl` and `caifeng outcomes`."""
+"""`caifeng crawl`, `outcomes` and `reread`."""
 
 from __future__ import annotations
 
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from caifeng.crawl.report import Crawled, HostReport
 
 app = group()
+
+Threshold = Annotated[
+    float, typer.Option(metavar="P", min=0, max=1, help="Take records only from pages this relevant.")
+]
 
 _GO_ON = "Run the same command again to go on."
 _ADVICE = {
@@ -38,7 +43,7 @@ def crawl(
     extract: Annotated[bool, typer.Option(help="Read records from the pages.")] = True,
     topic: Annotated[str | None, typer.Option(metavar="WORDS", help="Seek pages about these words.")] = None,
     example: Annotated[list[str] | None, typer.Option(metavar="URL|FILE", help="Seek pages like this one.")] = None,
-    threshold: Annotated[float, typer.Option(metavar="P", help="Keep records only from pages this relevant.")] = 0.5,
+    threshold: Threshold = 0.5,
     want: Annotated[Kind | None, typer.Option(help="Seek the pages that give such records.")] = None,
     strategy: Annotated[StrategyName | None, typer.Option(help="The order of fetching; else the best one.")] = None,
     site: Annotated[list[str] | None, typer.Option(metavar="HOST", help="Follow links to this site too.")] = None,
@@ -131,3 +136,11 @@ def outcomes(
                 "found on": lambda v: v.found_on,
             },
         )
+
+
+@app.command()
+def reread(threshold: Threshold = 0.5, workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
+    """Read the stored pages again with today's parsers and recipes."""
+    with opened(workspace) as ws:
+        columns = {name: attrgetter(name) for name in ("pages", "new", "updated", "known", "unreadable")}
+        show([ws.reread(threshold=threshold)], as_json, columns)

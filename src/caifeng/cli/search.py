@@ -1,5 +1,6 @@
 """`caifeng search` and `caifeng status`."""
 
+from operator import attrgetter
 from typing import Annotated, Literal
 
 import typer
@@ -35,8 +36,6 @@ def search(
 @app.command()
 def status(workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
     """Count what the workspace holds."""
-    from operator import attrgetter
-
     with opened(workspace) as ws:
         counts = ws.status()
     show([counts], as_json, {name: attrgetter(name) for name in counts.__dataclass_fields__})

@@ -13,12 +13,13 @@ from caifeng.errors import CaifengError
 from caifeng.text.urls import host_of
 
 
-def make_cookie(name: str, value: str, domain: str, path: str, secure: bool, expires: int | None) -> Cookie:
-    """A domain with a leading dot takes in its subdomains."""
+def make_cookie(name: str, value: str, domain: str, path: str, secure: bool, expires: float) -> Cookie:
+    """A domain with a leading dot takes in its subdomains. A cookie that `expires` at 0 or less never does."""
+    until = int(expires) if expires > 0 else None
     wide = domain.startswith(".")
     if not wide and "." not in domain:
         domain += ".local"  # the standard library's name for a host without dots
-    return Cookie(0, name, value, None, False, domain, wide, wide, path, True, secure, expires, False, None, None, {})
+    return Cookie(0, name, value, None, False, domain, wide, wide, path, True, secure, until, False, None, None, {})
 
 
 def same_site(domain: str, host: str) -> bool:
@@ -41,10 +42,14 @@ class Cookies:
         self._empty = not self._own_domains
 
     def signed_in(self, url: str) -> bool:
-        return any(same_site(domain, host_of(url)) for domain in self._own_domains)
+        return bool(self._own(url))
 
-    def header_for(self, url: str) -> str | None:
-        if self._empty:
+    def _own(self, url: str) -> set[str]:
+        return {domain for domain in self._own_domains if same_site(domain, host_of(url))}
+
+    def header_for(self, url: str, asked_by: str | None = None) -> str | None:
+        """The script of another site's page may not speak in the user's name."""
+        if self._empty or (asked_by and self._own(url) and not self._own(url) & self._own(asked_by)):
             return None
         request = Request(url)
         self._jar.add_cookie_header(request)

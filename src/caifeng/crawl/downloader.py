@@ -19,10 +19,8 @@ from caifeng.version import __version__
 AGENT = "caifeng"
 MAX_BODY = 32 * 2**20
 MAX_SECONDS = 60.0
-_HEADERS = {
-    "User-Agent": f"Mozilla/5.0 (compatible; {AGENT}/{__version__})",
-    "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5",
-}
+USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/{__version__})"
+_HEADERS = {"User-Agent": USER_AGENT, "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5"}
 _NOT_TEXT = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip", "application/vnd.ms-")
 
 
@@ -40,6 +38,8 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     method: str = "GET"
     body: bytes | None = None
+    asked_by: str | None = None
+    """The page whose script makes this request."""
 
 
 @dataclass(slots=True)

@@ -87,7 +87,9 @@ class Fetcher:
             # As the site spelt it: without the session id that it has just added, it would redirect again.
             url = join_url(request.url, location).partition("#")[0]
             keeps_method = reply.status in (307, 308)
-            request = replace(request, url=url) if keeps_method and request.body else Request(url)
+            request = (
+                replace(request, url=url) if keeps_method and request.body else Request(url, asked_by=request.asked_by)
+            )
         raise UnfetchedError(Outcome.FAILED, f"more than {MAX_REDIRECTS} redirects")
 
     async def _send_if_allowed(self, request: Request) -> Reply:
@@ -113,7 +115,7 @@ class Fetcher:
 
     async def _send_once(self, request: Request, host: Host, paced: bool) -> Reply:
         await host.turn(paced=paced)
-        if cookie := self._cookies.header_for(request.url):
+        if cookie := self._cookies.header_for(request.url, request.asked_by):
             request = replace(request, headers={**request.headers, "Cookie": cookie})
         reply = await self._downloader.send(request)
         host.replied()

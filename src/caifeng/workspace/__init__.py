@@ -76,6 +76,23 @@ class Workspace(Folder):
 
         return (row for row in visited(self.database()) if not only or row.outcome in only)
 
+    def reread(self, *, threshold: float = 0.5) -> Imported:
+        """Reads the stored pages again with today's parsers and recipes."""
+        from caifeng.workspace.rereading import reread
+
+        return reread(self, threshold)
+
+    def login(self, site: str, cookies: str | None = None, *, name: str = "cookies") -> int:
+        """Keeps the user's cookies for a site: those in this text, else those from signing in in a browser."""
+        from caifeng.workspace.access import login
+
+        return login(self, site, cookies, name)
+
+    def logout(self, site: str) -> None:
+        from caifeng.workspace.access import logout
+
+        logout(self, site)
+
     def import_file(
         self, file: str | Path, *, kind: Kind | None = None, columns: Mapping[str, str] | None = None
     ) -> Imported:

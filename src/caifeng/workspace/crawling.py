@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from caifeng.crawl.cookies import Cookies
 from caifeng.crawl.plan import Plan, Run
 from caifeng.crawl.report import Crawled
 from caifeng.crawl.session import Session
@@ -16,9 +15,8 @@ from caifeng.sources.reading import pace_of
 from caifeng.store import crawls, pages
 from caifeng.text.urls import as_typed
 from caifeng.workspace import settings
+from caifeng.workspace.access import cookies_of
 from caifeng.workspace.folder import Folder
-
-COOKIE_FILE = "cookies.txt"
 
 
 def crawl(folder: Folder, plan: Plan, run: Run) -> Crawled:
@@ -31,7 +29,7 @@ def crawl(folder: Folder, plan: Plan, run: Run) -> Crawled:
         plan=plan,
         run=run,
         db=folder.database(create=True),
-        cookies=Cookies(folder.path / COOKIE_FILE),
+        cookies=cookies_of(folder),
         parse=partial(read_for_crawl, recipes=recipes, extract=run.extract, described=described),
         pace_of=partial(pace_of, recipes=recipes),
         examples=examples,

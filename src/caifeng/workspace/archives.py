@@ -1,0 +1,106 @@
+"""Pages to and from WARC files, the web archives' own format."""
+
+import zlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.statusandheaders import StatusAndHeadersParserException
+
+from caifeng.crawl.downloader import MAX_BODY
+from caifeng.errors import CaifengError
+from caifeng.output.spreadsheets import replacing
+from caifeng.records import Outcome, Page
+from caifeng.sources.crawling import read_for_crawl
+from caifeng.store import pages
+from caifeng.text.urls import canonical
+from caifeng.workspace import settings
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.importing import Imported
+
+_HEADERS = {"content_type": "Content-Type", "etag": "ETag", "last_modified": "Last-Modified"}
+
+
+def export_warc(folder: Folder, path: Path) -> int:
+    """Pages that were fetched or saved while signed in can show the user's account, so they are left out."""
+    db, written, private = folder.database(), 0, 0
+    with replacing(path) as file:
+        writer = WARCWriter(file, gzip=path.suffix.lower() == ".gz")
+        writer.write_record(writer.create_warcinfo_record(path.name, {"software": "caifeng"}))
+        for *_, page in pages.changed(db):
+            if page.signed_in:
+                private += 1
+                continue
+            headers = [(name, value) for field, name in _HEADERS.items() if (value := getattr(page, field))]
+            record = writer.create_warc_record(
+                page.url,
+                "response",
+                BytesIO(page.body),
+                len(page.body),
+                warc_headers_dict={"WARC-Date": f"{page.fetched.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"},
+                http_headers=StatusAndHeaders("200 OK", headers, protocol="HTTP/1.1"),
+            )
+            writer.write_record(record)
+            written += 1
+            folder.progress(f"{written:,} pages written")
+    if private:
+        folder.notify(f"Left out {private:,} pages that were fetched or saved while signed in.")
+    return written
+
+
+def import_warc(folder: Folder, path: Path) -> Imported:
+    recipes, result = settings.recipes(folder), Imported(str(path))
+    for page in _pages_in(path):
+        try:
+            if len(page.body) > MAX_BODY:
+                raise CaifengError(f"larger than {MAX_BODY >> 20} MB")
+            reading = read_for_crawl(page, recipes)
+            if reading.refusal not in (None, Outcome.LAYOUT_CHANGED):
+                raise CaifengError(reading.detail)
+        except CaifengError as error:
+            folder.notify(f"{path}, {page.url}: {error}.")
+            folder.incomplete = True
+            result.unreadable += 1
+            continue
+        packed = pages.pack(page, reading)
+        outcome, added = pages.add(folder.database(create=True), packed)
+        result.pages += outcome is Outcome.STORED
+        result.count(packed.records, added)
+        folder.progress(f"{path}: {result.pages:,} pages stored")
+    return result
+
+
+def _pages_in(path: Path) -> Iterator[Page]:
+    number = 0
+    try:
+        with path.open("rb") as file:
+            for record in ArchiveIterator(file):
+                number += 1
+                if page := _page_of(record):
+                    yield page
+    except OSError as error:
+        raise CaifengError(f"{path}: {error.strerror}.") from error
+    except (ArchiveLoadFailed, StatusAndHeadersParserException, zlib.error, ValueError, EOFError) as error:
+        raise CaifengError(f"{path}: damaged, or no WARC file, at record {max(number, 1)}.") from error
+    if not number:
+        raise CaifengError(f"{path}: the file is empty.")
+
+
+def _page_of(record: Any) -> Page | None:
+    """Requests, errors and pictures are no pages."""
+    url = canonical((record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"))
+    if not url or record.rec_type != "response" or not record.http_headers:
+        return None
+    headers = {field: record.http_headers.get_header(name) for field, name in _HEADERS.items()}
+    readable = any(word in (headers["content_type"] or "html") for word in ("html", "xml", "json", "plain", "gzip"))
+    if record.http_headers.get_statuscode() != "200" or not readable or "svg" in (headers["content_type"] or ""):
+        return None
+    body = record.content_stream().read(MAX_BODY + 1)
+    if len(body) <= MAX_BODY and not record.raw_stream.read(1) and getattr(record.raw_stream, "limit", 0):
+        raise EOFError
+    fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date") or "")
+    return Page(url=url, body=body, fetched=fetched, **headers)

@@ -1,0 +1,32 @@
+"""Reads stored pages again, with today's parsers."""
+
+from itertools import islice
+
+from caifeng.errors import CaifengError
+from caifeng.sources.crawling import read_for_crawl
+from caifeng.store import pages, records
+from caifeng.workspace import settings
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.importing import Imported
+
+
+def reread(folder: Folder, threshold: float) -> Imported:
+    db, recipes, result = folder.database(), settings.recipes(folder), Imported(str(folder.path))
+    relevant = (s.page for s in pages.changed(db) if s.relevance is None or s.relevance >= threshold)
+    while batch := list(islice(relevant, 50)):
+        found: list[records.Packed] = []
+        for page in batch:
+            try:
+                reading = read_for_crawl(page, recipes)
+                if reading.refusal:
+                    raise CaifengError(f"{reading.refusal}: {reading.detail}")
+            except CaifengError as error:
+                folder.notify(f"{page.url}: {error}.")
+                folder.incomplete = True
+                result.unreadable += 1
+            else:
+                found += records.pack(reading.records, page.url or "", page.fetched)
+        result.count(found, records.add(db, found))
+        result.pages += len(batch)
+        folder.progress(f"{result.pages:,} pages read")
+    return result
