@@ -43,7 +43,7 @@ def fit(
     for _ in range(steps):
         direction = -_newton_step(gradient, history, scaling)
         change = features @ direction
-        slope, bend = (precisions * found) @ direction, (precisions * direction) @ direction
+        slope, bend = float((precisions * found) @ direction), float(precisions @ direction**2)
         if bend < 1e-10:
             break
         length = _line_search(logits, change, targets, weights, slope, bend)

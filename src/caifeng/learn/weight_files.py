@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -18,10 +18,9 @@ T = TypeVar("T")
 _LIMIT = 2**31
 
 
-def write(path: Path, kind: str, arrays: Arrays) -> None:
+def write(file: BinaryIO, kind: str, arrays: Arrays) -> None:
     """`kind` names what it is, for `read` to check."""
-    with path.open("wb") as file:  # given a name, NumPy would add a suffix to it
-        np.savez_compressed(file, allow_pickle=False, kind=np.array(kind), **arrays)
+    np.savez_compressed(file, allow_pickle=False, kind=np.array(kind), **arrays)
 
 
 def read(path: Path, kind: str, build: Callable[[Arrays], T]) -> T:

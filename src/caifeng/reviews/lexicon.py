@@ -58,6 +58,9 @@ class _Finder:
         latin = np.flatnonzero(voided_by)
         neighbours = _IN_LATIN_WORD.take(characters.codes[[starts[latin] - 1, ends[latin]]], mode="clip").sum(0)
         roles[latin[neighbours >= voided_by[latin]]] = Role.PLAIN
+        # One character of praise before another opinion word only stresses it: 好无聊, 快睡着.
+        brief = np.flatnonzero((roles[:-1] == Role.PRAISE) & (starts[:-1] + 1 == starts[1:]))
+        roles[brief[_is_opinion(roles[brief + 1])]] = Role.DEGREE
         return starts, ends, roles
 
 
@@ -72,7 +75,7 @@ class Marked:
         self._starts, self._ends, self._roles = _finder().find(characters)
         self._breaks = np.append(self._starts[self._roles >= Role.CLAUSE], characters.size)
 
-        self._opinions = np.flatnonzero((self._roles == Role.PRAISE) | (self._roles == Role.COMPLAINT))
+        self._opinions = np.flatnonzero(_is_opinion(self._roles))
         self.opinion_starts = self._starts.take(self._opinions)
         self.opinion_signs = np.where(self._roles.take(self._opinions) == Role.PRAISE, np.float32(1), np.float32(-1))
         self.negated = self._negated()
@@ -121,6 +124,10 @@ class Marked:
         stressed = self._after(Role.DEGREE)
         emphasis[stressed[stressed < self.characters.size]] *= _STRESSED
         return emphasis
+
+
+def _is_opinion(roles: Ints) -> NDArray[np.bool_]:
+    return np.equal(roles, Role.PRAISE) | np.equal(roles, Role.COMPLAINT)
 
 
 def _next(marks: Ints, positions: Ints) -> Ints:

@@ -32,7 +32,7 @@ class Linear:
     def evidence(self, marked: Marked) -> Floats:
         """Each position's part of its text's logit."""
         slots, factors = _slots(marked.characters), _factors(marked)
-        evidence = self.weights.take(slots).sum(axis=0)
+        evidence: Floats = self.weights.take(slots).sum(axis=0)
         negated = np.flatnonzero(marked.negated)
         evidence[negated] *= _NEGATED
         evidence[negated] += self.weights.take(slots[:, negated] ^ 1).sum(axis=0)
@@ -54,7 +54,16 @@ def features(texts: Sequence[str]) -> csr_array[Any]:
     """A row for each text, such that `features(texts) @ weights` is the sum of its evidence."""
     from scipy import sparse
 
-    return sparse.vstack([_features(Marked(characters)) for characters in chunks(texts)], format="csr")
+    rows: csr_array[Any] = sparse.vstack([_features(Marked(characters)) for characters in chunks(texts)], format="csr")
+    return rows
+
+
+def variances(features: csr_array[Any], *, least_count: int) -> Floats:
+    """The prior for fitting. A rare n-gram may weigh more than a common one, and the rarest are left out."""
+    counts = np.bincount(features.indices, minlength=2**BITS)
+    prior: Floats = (np.log((features.shape[0] + 1000) / (counts + 1)) / 3.5) ** 2 * (counts >= least_count)
+    prior[[OPINION, NEGATED_OPINION]] = 100
+    return prior
 
 
 def _features(marked: Marked) -> csr_array[Any]:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol
+from typing import BinaryIO, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -62,12 +63,12 @@ class Model:
     def judge(self, texts: Sequence[str]) -> list[Sentiment]:
         return [sentiment for chunk in chunks(texts) for sentiment in self._judge(Marked(chunk))]
 
-    def save(self, path: str | Path) -> None:
+    def write(self, file: BinaryIO) -> None:
         own = {"method": np.array(self.scorer.method), "temperature": np.array(self.temperature)}
-        weight_files.write(Path(path), _KIND, {**own, **self.scorer.arrays()})
+        weight_files.write(file, _KIND, {**own, **self.scorer.arrays()})
 
     def _logits(self, characters: Characters, evidence: Floats) -> Floats:
-        return characters.totals(evidence).astype(float) * self.temperature * (characters.lengths > 0)
+        return np.where(characters.lengths, characters.totals(evidence).astype(float) * self.temperature, 0)
 
     def _judge(self, marked: Marked) -> list[Sentiment]:
         characters, evidence = marked.characters, self.scorer.evidence(marked)
@@ -87,12 +88,16 @@ def bundled(domain: Domain | None = None) -> Model:
 
 
 def load(path: str | Path) -> Model:
-    """A file written by `caifeng reviews train` or `Model.save`."""
+    """A file written by `caifeng reviews train` or `Model.write`."""
     return weight_files.read(Path(path), _KIND, _from_arrays)
 
 
 def _from_arrays(arrays: weight_files.Arrays) -> Model:
-    return Model(Linear.from_arrays(arrays), float(arrays["temperature"]))
+    if arrays["method"] == Linear.method:
+        return Model(Linear.from_arrays(arrays), float(arrays["temperature"]))
+    from caifeng.reviews.recurrent import Recurrent
+
+    return Model(Recurrent.from_arrays(arrays), float(arrays["temperature"]))
 
 
 def _deciding_words(marked: Marked, phrases: Spans, evidence: Floats, sides: Ints) -> list[tuple[str, ...]]:
@@ -114,7 +119,7 @@ def _deciding_words(marked: Marked, phrases: Spans, evidence: Floats, sides: Int
     found = [joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
     counts = np.bincount(owners, minlength=len(sides))
     bounds = [0, *counts.cumsum().tolist()]
-    words = [tuple(found[first:last]) for first, last in zip(bounds, bounds[1:], strict=False)]
+    words = [tuple(found[first:last]) for first, last in pairwise(bounds)]
     for n in np.flatnonzero(counts > 1).tolist():
         words[n] = tuple(dict.fromkeys(words[n]))
 

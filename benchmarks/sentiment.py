@@ -1,0 +1,122 @@
+"""The sentiment models' accuracy, calibration and speed. Parts may be named after the data folder."""
+
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from measure import data_folder, load, print_table
+
+from caifeng.learn import logistic, vectors
+from caifeng.reviews import fitting, linear, sentiment
+from caifeng.reviews.sentiment import Model
+
+sys.path.append(str(Path(__file__).parents[1] / "training"))
+import corpora
+import examples
+import sentiment_models
+
+Labelled = Sequence[tuple[str, bool]]
+
+
+def polar(data: Path, name: str, category: str | None = None) -> Labelled:
+    rows = load(data / "reviews" / f"{name}_test.jsonl.gz")
+    rows = [row for row in rows if row["polarity"] != "neutral" and category in (None, row.get("category"))]
+    return [(row["text"], row["polarity"] == "positive") for row in rows]
+
+
+def films(data: Path) -> Labelled:
+    return [
+        (row["text"], row["stars"] > 3) for row in load(data / "reviews" / "films_test.jsonl.gz") if row["balanced"]
+    ]
+
+
+def unrepeated(data: Path, labelled: Labelled) -> Labelled:
+    """Without the texts whose first 30 letters and digits occur earlier, or in training."""
+
+    def key(text: str) -> str:
+        return "".join(filter(str.isalnum, text))[:30]
+
+    seen = {key(row["text"]) for name in ("chnsenticorp", "shopping") for row in corpora.reviews(data, name)}
+    return [row for opening, row in {key(row[0]): row for row in labelled}.items() if opening not in seen]
+
+
+def scores(model: Model, labelled: Labelled) -> list[str]:
+    texts, truths = zip(*labelled, strict=True)
+    judged = model.judge(texts)
+    positive, sided = np.array([s.positive for s in judged]), np.array([s.label != "neutral" for s in judged])
+    right = (positive >= 0.5) == truths
+    error = logistic.calibration_error(positive, np.array(truths))
+    return [f"{right.mean():.3f}", f"{error:.3f}", f"{1 - sided.mean():.0%}", f"{right[sided].mean():.3f}"]
+
+
+SCORES = "Accuracy", "Calibration error", "Called neutral", "Accuracy of the rest"
+
+
+def bundled(data: Path) -> None:
+    sets = {
+        "Film comments": ("film", films(data)),
+        "Goods": ("shop", polar(data, "shopping")),
+        "ChnSentiCorp": ("shop", unrepeated(data, polar(data, "chnsenticorp"))),
+        "eprstmt": ("shop", polar(data, "eprstmt")),
+    }
+    print_table(
+        ["Test set", "Rows", "Model", *SCORES],
+        (
+            [name, f"{len(labelled):,}", chosen or "general", *scores(sentiment.bundled(chosen), labelled)]
+            for name, (domain, labelled) in sets.items()
+            for chosen in (domain, None)
+        ),
+    )
+
+
+def left_out(data: Path) -> None:
+    """The general model, rebuilt without any review of food."""
+    pool = sentiment_models.Pool(
+        sentiment_models.read_sources(data) | {"goods": examples.goods(data, without="takeaway")}
+    )
+    models = {"Left out": pool.build("general"), "Learnt (bundled)": sentiment.bundled()}
+    takeaway = polar(data, "shopping", "takeaway")
+    print_table(
+        [f"{len(takeaway):,} takeaway reviews", *SCORES], ([k, *scores(m, takeaway)] for k, m in models.items())
+    )
+
+
+def methods(data: Path) -> None:
+    """Both methods of `reviews train` on the same reviews of goods, the linear one starting from nothing."""
+    labelled = {row["text"]: row["polarity"] for row in corpora.reviews(data, "shopping")}
+    blank, tested = Model(linear.Linear(np.zeros(2**linear.BITS, np.float32))), polar(data, "shopping")
+    rows = []
+    for name, fit in ("linear", fitting.linear_fit(blank)), ("recurrent", fitting.recurrent_fit(vectors.bundled())):
+        started = time.process_time()
+        model, *_ = fitting.train(labelled, fit, blank)
+        trained = time.process_time()
+        figures = scores(model, tested)
+        rows.append([name, *figures[:2], round(trained - started), len(tested) / (time.process_time() - trained)])
+    print_table(["Method", *SCORES[:2], "Training, CPU s", "Reviews judged per CPU s"], rows)
+
+
+def peer(data: Path) -> None:
+    """The models alone, without start-up or reading a file. Needs `pip install snownlp`."""
+    from snownlp import SnowNLP
+
+    rows = []
+    for domain, labelled in ("film", films(data)), ("shop", polar(data, "shopping")[::5]):
+        texts, model = [text for text, _ in labelled], sentiment.bundled(domain)
+        model.judge(texts)
+        started = time.process_time()
+        right = [(SnowNLP(text).sentiments >= 0.5) == liked for text, liked in labelled]
+        between = time.process_time()
+        model.judge(texts * 10)
+        theirs, ours = len(texts) / (between - started), 10 * len(texts) / (time.process_time() - between)
+        rows.append([domain, f"{len(texts):,}", f"{np.mean(right):.3f}", theirs, ours, ours / theirs])
+    print_table(["Model", "Rows", "SnowNLP's accuracy", "SnowNLP per CPU s", "caifeng per CPU s", "Ratio"], rows)
+
+
+if __name__ == "__main__":
+    folder = data_folder(__doc__)
+    for part in bundled, left_out, methods, peer:
+        if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
+            part(folder)
+            print()

@@ -1,0 +1,133 @@
+"""Word vectors: looking up, comparing, and reading and writing them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from caifeng.errors import CaifengError
+from caifeng.learn import weight_files
+from caifeng.learn.characters import Floats
+from caifeng.text.normalise import fold
+
+_KIND = "set of word vectors"
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    word: str
+    similarity: float
+
+
+class Vectors:
+    """A row of `matrix` for each of `words`, which are folded as `text.words.words` gives them, commonest first."""
+
+    def __init__(self, words: Sequence[str], matrix: Floats) -> None:
+        if matrix.ndim != 2 or len(matrix) != len(words):
+            raise ValueError("each word needs one row")
+        self.words, self.matrix = words, matrix.astype(np.float32, copy=False)
+        self.rows = {word: n for n, word in enumerate(words)}
+
+    @cached_property
+    def units(self) -> Floats:
+        """The rows at length 1, so that their products are cosines."""
+        return unit(self.matrix)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.rows
+
+    def __getitem__(self, word: str) -> Floats:
+        """At length 1."""
+        vector: Floats = self.units[self.rows[word]]
+        return vector
+
+    def mean(self, words: Iterable[str]) -> Floats:
+        """The direction of the known ones among these words; zeros if there are none."""
+        return unit(self.units[[self.rows[word] for word in words if word in self.rows]].sum(axis=0))
+
+    def nearest(self, words: Sequence[str], count: int = 10, *, minus: Sequence[str] = ()) -> list[Neighbour]:
+        """Those most like the sum of `words` less the sum of `minus`, but for these themselves."""
+        given = {*words, *minus}
+        cosines = self.units @ unit(np.sum([*(self[w] for w in words), *(-self[w] for w in minus)], axis=0))
+        best = np.argsort(-cosines, kind="stable")[: count + len(given)]
+        return [Neighbour(self.words[n], round(float(cosines[n]), 4)) for n in best if self.words[n] not in given][
+            :count
+        ]
+
+    def arrays(self) -> weight_files.Arrays:
+        return {"words": weight_files.pack_words(self.words), **weight_files.to_bytes("vectors", self.matrix)}
+
+    @classmethod
+    def from_arrays(cls, arrays: weight_files.Arrays) -> Vectors:
+        return cls(weight_files.unpack_words(arrays["words"]), weight_files.from_bytes("vectors", arrays))
+
+    def write_compact(self, file: BinaryIO) -> None:
+        weight_files.write(file, _KIND, self.arrays())
+
+    def write_text(self, file: BinaryIO) -> None:
+        """In the text format of word2vec, which gensim, fastText and spaCy read."""
+        file.write(b"%d %d\n" % self.matrix.shape)
+        numbers = " %.5g" * self.matrix.shape[1] + "\n"
+        file.writelines(
+            (word + numbers % tuple(row.tolist())).encode() for word, row in zip(self.words, self.matrix, strict=True)
+        )
+
+
+def unit(vectors: Floats) -> Floats:
+    units: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return units
+
+
+@cache
+def bundled() -> Vectors:
+    """Learnt from film comments, synopses, reviews of goods and product titles."""
+    return load(Path(__file__).parent / "data" / "vectors.npz")
+
+
+def load(path: str | Path) -> Vectors:
+    """From our compact format, or from word2vec's text format with or without its first line of sizes."""
+    with Path(path).open("rb") as file:
+        if file.read(4) == b"PK\x03\x04":
+            return weight_files.read(Path(path), _KIND, Vectors.from_arrays)
+    try:
+        with Path(path).open(encoding="utf-8-sig") as lines:
+            return _read_text(lines, path)
+    except UnicodeDecodeError as error:
+        raise CaifengError(
+            f"{path} is not UTF-8 text. Word vectors must be in word2vec's text format, not in its binary one, "
+            "and not compressed."
+        ) from error
+
+
+def _read_text(lines: Iterable[str], path: str | Path) -> Vectors:
+    """Of words that fold to the same (电影 and 電影), the first, and so the commonest, is kept."""
+    found: dict[str, Floats] = {}
+    promised, size, count = None, 0, 0
+    for number, line in enumerate(lines, 1):
+        word, _, numbers = line.rstrip().replace("\t", " ").partition(" ")  # the word may be a wide space
+        values = numbers.split()
+        if not word and not values:
+            continue
+        if not size and len(values) == 1 and word.isdecimal() and values[0].isdecimal():
+            promised, size = int(word), int(values[0])
+            continue
+        size, count = size or len(values), count + 1
+        try:
+            with np.errstate(over="ignore"):
+                row = np.array(values, np.float32)
+            if not 0 < len(row) == size or not np.isfinite(row).all():
+                raise ValueError
+        except ValueError:
+            due = f"{size} numbers" if count > 1 or promised else "its numbers"
+            raise CaifengError(f"{path}, line {number}: this is not a word followed by {due}.") from None
+        found.setdefault(fold(word), row)
+    if not found:
+        raise CaifengError(f"{path} holds no word vectors.")
+    if promised and count < promised:
+        raise CaifengError(f"{path} is cut short: it holds {count:,} of the {promised:,} words that it announces.")
+    return Vectors(list(found), np.array(list(found.values())))
