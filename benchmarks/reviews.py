@@ -49,8 +49,14 @@ def written(data: Path, scratch: str, size: int) -> Path:
     return path
 
 
+def peer_rate(data: Path, scratch: str, python: str) -> float:
+    """Without its start-up, which would weigh too much on so few reviews."""
+    one, many = (measure([python, "-c", PEER, written(data, scratch, size)]).cpu for size in (1, PEER_REVIEWS))
+    return PEER_REVIEWS / (many - one)
+
+
 def rows(data: Path, scratch: str, peer: str | None) -> Iterator[list[object]]:
-    theirs = peer and PEER_REVIEWS / measure([peer, "-c", PEER, written(data, scratch, PEER_REVIEWS)]).cpu
+    theirs = peer and peer_rate(data, scratch, peer)
     for (verb, *options), usual in JOBS:
         for size in (usual, 10 * usual):
             file, filled = written(data, scratch, size), [option.format(scratch=scratch) for option in options]
