@@ -1,0 +1,157 @@
+"""What the news jobs answer."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+Stage = Literal["new", "rising", "peak", "fading"]
+Unit = Literal["hour", "day", "week"]
+Method = Literal[
+    "average-link", "kmeans", "knn", "single-link", "single-pass", "improved-single-pass", "two-layer", "two-layer-knn"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """An article in its topic."""
+
+    id: str | None
+    topic: str
+    development: int
+    story: int
+    """Shared by the reposts of one story. In a workspace, this and `development` are lasting numbers."""
+    routine: bool
+    """A market notice or the like."""
+    title: str
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """An article and its reposts."""
+
+    number: int
+    title: str
+    published: datetime | None
+    url: str | None
+    sources: tuple[str, ...]
+    """The earliest first."""
+    records: tuple[int, ...]
+    """The numbers of the stored articles, the earliest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Development:
+    """One step of a topic: the stories that tell the same thing at about the same time."""
+
+    number: int
+    headline: str
+    url: str | None
+    first: datetime
+    last: datetime
+    sources: tuple[str, ...]
+    stories: tuple[Story, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """A topic in one period. Only `first` and `last` look beyond it."""
+
+    id: str
+    headline: str
+    """The user's name for it, else the headline of its hottest development."""
+    url: str | None
+    development: int | None
+    """The number of that development."""
+    heat: float
+    attention: float
+    stage: Stage
+    stories: int
+    articles: int
+    sources: tuple[str, ...]
+    first: datetime
+    last: datetime
+    routine: bool
+    followed: bool
+    muted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """A topic in one hour, day or week."""
+
+    topic: str
+    start: datetime
+    articles: int
+    sources: int
+    collected: int
+    """Articles on any topic."""
+    level: float | None
+    """Its articles, had the usual amount been collected. Unknown if nothing was."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    text: str
+    source: str | None
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Tone:
+    """Shares of the stories that were read."""
+
+    positive: float
+    neutral: float
+    negative: float
+    stories: int
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """All about one topic."""
+
+    topic: Topic
+    keywords: tuple[str, ...]
+    who: tuple[str, ...]
+    where: tuple[str, ...]
+    summary: tuple[Quote, ...]
+    tone: Tone
+    timeline: tuple[Development, ...]
+    curve: tuple[Point, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Novelty:
+    id: str | None
+    new: bool
+    """The first story of its event."""
+    novelty: float
+    nearest: str | None
+    """The id of the earlier story that it is most like."""
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Linked:
+    id: str | None
+    linked: bool
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Tracked:
+    id: str | None
+    on_topic: bool
+    score: float
+    published: datetime | None
+    title: str
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Segmented:
+    id: str | None
+    starts: tuple[int, ...]
+    """Where each story begins in the text as given."""
+    openings: tuple[str, ...]
