@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _ADDED = ("sentiment", "sentiment_positive", "sentiment_words")
 
 
-def check_name(output: Path, file: str | Path | None, suffixes: Sequence[str]) -> None:
+def check_output(output: Path, file: str | Path | None, suffixes: Sequence[str]) -> None:
     if output.suffix.lower() not in suffixes:
         raise UsageError(f"{output}: the name must end in {' or '.join(suffixes)}, which tells the format.")
     if not output.parent.is_dir():

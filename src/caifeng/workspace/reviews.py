@@ -210,9 +210,9 @@ class ReviewJobs:
 
     def check_output(self, output: str | Path, file: File, *suffixes: str) -> None:
         """Refuses a wrong name before the work, and never lets a result take the place of its input."""
-        from caifeng.workspace.review_outputs import check_name
+        from caifeng.workspace.review_outputs import check_output
 
-        check_name(Path(output), file, suffixes)
+        check_output(Path(output), file, suffixes)
 
     def _batches(self, rows: Iterable[T], size: int) -> Iterator[list[T]]:
         rest, done = iter(rows), 0

@@ -63,7 +63,7 @@ class Reporter:
         counted = [one for one in reviews if not one.noise]
         stars = Counter(one.review.stars for one in counted if one.review.stars)
         stance, quoter = tally(one.stance for one in counted), Quoter(self._analyser)
-        aspects = self._aspects(counted, quoter, min(quotes, 2))
+        aspects = self._aspects(counted, quoter, quotes - 1)
         mean = sum(stars.elements()) / stars.total() if stars else None
         return Summary(
             name=name,

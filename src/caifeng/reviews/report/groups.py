@@ -9,6 +9,7 @@ from caifeng.reviews.analyser import Judged
 from caifeng.reviews.periods import UNITS, DateRange, day_of
 
 _MOST, _MOST_UNASKED = 40, 12
+_LARGE = 5  # reviews; unasked, a crowd of smaller groups is only clutter
 
 
 class Groups(NamedTuple):
@@ -40,7 +41,9 @@ def by_subject(t: Wording, reviews: Sequence[Judged], *, asked: bool) -> Groups:
         for key, title in titles.items()
     }
     members = _gathered(t, reviews, [names[key] for key in keys])
-    return _largest(t, Groups(t("reviews.by_subject"), members, False), _MOST if asked else _MOST_UNASKED)
+    large = sum(len(some) >= _LARGE for some in members.values())
+    most = _MOST if asked else min(_MOST_UNASKED, large + 1 if 0 < large < len(members) - 2 else len(members))
+    return _largest(t, Groups(t("reviews.by_subject"), members, False), most)
 
 
 def by_values(t: Wording, reviews: Sequence[Judged], column: str, values: Sequence[object]) -> Groups:

@@ -29,6 +29,8 @@ class Quoter:
         def merit(pair: tuple[Judged, Opinion]) -> float:
             return _standing(pair[0], side) + 2 * (pair[1].aspect is not None) - (len(pair[1].opinion) > _PLAIN)
 
+        if not count:
+            return ()
         fresh = (pair for pair in said if pair[1].polarity == side and pair[0].place not in self._used)
         shortlist = nlargest(_SHORTLIST, fresh, key=merit)
         return self._best([(pair[0], _around(*pair), merit(pair)) for pair in shortlist], side, count)

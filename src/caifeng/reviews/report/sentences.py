@@ -22,7 +22,7 @@ def verdict(t: Wording, stance: Tally, aspects: Sequence[Aspect]) -> str:
     praised = [one for one in aspects if one.tally.interval[0] > 0.5 and one not in faulted]
     for side, some in (("positive", praised), ("negative", faulted)):
         counts = Counter({one.name: getattr(one.tally, side) for one in some})
-        least = max(3, stance.total / 50, max(counts.values(), default=0) / 4)
+        least = max(3, stance.total / 50, max((getattr(one.tally, side) for one in aspects), default=0) / 3)
         if names := [name for name, count in counts.most_common(3) if count >= least]:
             parts.append(t(f"reviews.verdict_{side}_aspects", names=t("page.comma").join(names)))
     return t("reviews.clause").join(parts) + t("reviews.stop")
