@@ -6,14 +6,21 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from caifeng.reviews.aspects.pairing import Finding, findings
-from caifeng.reviews.aspects.tokens import Scanner, folded
-from caifeng.reviews.aspects.vocabulary import OTHER, OVERALL, Lexicon, lexicon
 from caifeng.reviews.aspects.referee import settled
+from caifeng.reviews.aspects.tokens import Scanner, folded
+from caifeng.reviews.aspects.vocabulary import OTHER, OVERALL, Lexicon, Sense, lexicon
 
 __all__ = ["OTHER", "OVERALL", "Lexicon", "Opinion", "Polarity", "discover", "lexicon", "opinions"]
 
 Polarity = Literal["positive", "negative", "neutral"]
 _POLARITIES: dict[int | None, Polarity] = {1: "positive", -1: "negative", 0: "neutral"}
+
+_SAMPLE, _KIND_SAMPLE = 3000, 300
+_MOST = 0.75
+_FEWEST, _RAREST = 3, 0.003
+_OFTEN_JUDGED = 0.2
+"""Of the reviews that hold the word. Brands and the like are named far more often than they are judged."""
+_MOST_DISCOVERED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +40,41 @@ class Opinion:
 def opinions(texts: Sequence[str], lexicon: Lexicon) -> list[list[Opinion]]:
     """The opinions of each text, in their order."""
     scanner, plain = Scanner(lexicon), list(folded(texts))
-    found = settled(plain, [findings(scanner.clauses(text)) for text in plain], lexicon.domain)
+    domain = "film" if lexicon.kind == "films" else lexicon.domain
+    found = settled(plain, [findings(scanner.clauses(text)) for text in plain], domain)
     return [[_opinion(text, one) for one in some] for text, some in zip(texts, found, strict=True)]
 
 
 def discover(texts: Sequence[str], lexicon: Lexicon) -> Lexicon:
-    """The lexicon, fitted to these reviews."""
-    kinds = Counter(filter(None, map(Scanner(lexicon).kind, folded(texts[:1000]))))
-    return replace(lexicon, kind=next((kind for kind, n in kinds.items() if n > 0.6 * kinds.total()), None))
+    """The lexicon, fitted to these reviews: it knows what kind of thing they are about, and their own aspects.
+
+    An unlisted noun becomes a category of its own when enough different reviews judge it.
+    """
+    sample = list(dict.fromkeys(folded(texts[:: len(texts) // _SAMPLE + 1])))
+    kinds = Counter(filter(None, map(Scanner(lexicon).kind, sample[:: len(sample) // _KIND_SAMPLE + 1])))
+    lexicon = replace(lexicon, kind=next((kind for kind, n in kinds.items() if n > _MOST * kinds.total()), None))
+    scanner = Scanner(lexicon)
+    judged = Counter(word for text in sample for word in _unlisted_aspects(text, findings(scanner.clauses(text))))
+    new = [
+        word
+        for word, n in judged.most_common(_MOST_DISCOVERED)
+        if n >= max(_FEWEST, _RAREST * len(sample), _OFTEN_JUDGED * sum(word in text for text in sample))
+    ]
+    new = [word for word in new if all(sense.role == "aspect" for sense in lexicon.senses.get(word, ()))]
+    return replace(
+        lexicon,
+        senses={**lexicon.senses, **{word: (Sense("aspect", _direction(lexicon, word), word),) for word in new}},
+        categories={**{word: word for word in new}, **lexicon.categories},
+    )
+
+
+def _unlisted_aspects(text: str, found: list[Finding]) -> list[str]:
+    judged = (one.aspect for one in found if one.category == OTHER and one.by == "opinion")
+    return sorted({text[m.start : m.end] for m in judged if m and (m.category is None or m.first == m.last)})
+
+
+def _direction(lexicon: Lexicon, word: str) -> int:
+    return lexicon.senses[word][0].sign if word in lexicon.senses else 1
 
 
 def _opinion(text: str, found: Finding) -> Opinion:

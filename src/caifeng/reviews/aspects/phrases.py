@@ -12,8 +12,8 @@ MODIFIERS = DEGREES | NEGATIONS | {"fillers", "both"}
 _CORES = frozenset({"opinion", "measure", "verb", "modal"})
 _CLOSING = frozenset({"", "particles", "endings", "reversals", "and"})
 _AFTER_A_PREDICATE = _CLOSING | _CORES | MODIFIERS | ASPECTS
-_BEFORE_A_PREDICATE = _AFTER_A_PREDICATE | {"noun", "joiners", "contrasts", "both"}
-_ADVERBS = ("好", "多", "大", "小")
+_BEFORE_A_PREDICATE = _AFTER_A_PREDICATE | {"noun", "trait", "joiners", "contrasts", "both"}
+_ADVERBS = ("好", "多", "大", "小", "明显", "严重", "全面")
 _COMPARED = 8
 """The most words that a comparison spans, as in `没有我上次买的那个好`."""
 
@@ -26,8 +26,9 @@ class Mention:
     start: int
     end: int
     category: str | None
-    """None for a bare attribute such as `效果`, and for a noun that no list holds."""
-    sign: int
+    """None for a noun that no list holds."""
+    sign: int | None
+    """Whether more of it is better. None where that is not known."""
     judged: bool = False
 
 
@@ -51,13 +52,26 @@ def settle(clause: list[Token]) -> None:
     for at in reversed(range(len(clause))):
         token = clause[at]
         if role(clause, at + 1) == "suffixes" and len(token.word) > 1:
-            token.role, clause[at + 1].role = ("aspect", "attribute") if token.role in ASPECTS else ("noun", "noun")
+            token.role = token.role if token.role in ASPECTS and token.category != OVERALL else "noun"
+            clause[at + 1].role, clause[at + 1].sign = "attribute", -1 if token.sign < 0 else 1
+        elif token.role == "aspect" and len(token.word) == 1 and _is_stray(clause, at + 1):
+            token.role = "word"  # part of a name that jieba does not know
         elif token.role == "trait":
             token.role = "aspect" if _is_subject(clause, at) else "opinion"
         elif token.role in _CORES:
             token.role = _part(clause, at)
-        elif token.role == "adjective" and role(clause, at - 1) in DEGREES:
+        elif role(clause, at - 1) in DEGREES and _is_adjective(clause, at):
             token.role = "unlisted"
+
+
+def _is_adjective(clause: list[Token], at: int) -> bool:
+    """Anything is, between `偏` or `有点` and the end of a clause."""
+    framed = role(clause, at - 1) == "excess" and role(clause, at + 1) in _CLOSING
+    return clause[at].role == "adjective" or (framed and clause[at].role in ("word", "noun"))
+
+
+def _is_stray(clause: list[Token], at: int) -> bool:
+    return role(clause, at) in ("word", "noun") and len(clause[at].word) == 1
 
 
 def _is_subject(clause: list[Token], at: int) -> bool:
@@ -65,6 +79,8 @@ def _is_subject(clause: list[Token], at: int) -> bool:
     ahead = at + 1
     while role(clause, ahead) in MODIFIERS:
         ahead += 1
+    if role(clause, ahead) in _CLOSING and role(clause, ahead - 1) == "absence":
+        return True  # 一点噪音都没有
     if role(clause, ahead) not in ("measure", "attribute") and role(clause, at - 1) in MODIFIERS:
         return False
     return role(clause, at - 1) != "absence" and role(clause, ahead) in _CORES | {"attribute"}
@@ -76,9 +92,15 @@ def _part(clause: list[Token], at: int) -> str:
         return "opinion" if after in _CLOSING and (len(token.word) > 1 or before in DEGREES) else "word"
     if token.word in _ADVERBS and after in _CORES | {"adjective"} and _is_adverb(token, before, clause[at + 1]):
         return "degrees"
+    if token.word == "好" and after in NEGATIONS | {"fillers"} and before in ("", "joiners", "contrasts"):
+        return "degrees"  # 好不方便
+    if token.role == "measure" and after in ASPECTS and before in ("absence", "and", "", "particles"):
+        return "fillers"  # 没有小赠品, 多功能
     if token.role == "measure" and after not in _AFTER_A_PREDICATE:
         return token.role if before in DEGREES | NEGATIONS else "word"
     if len(token.word) > 1 or before in DEGREES | NEGATIONS:
+        return token.role
+    if after in _CLOSING and any(earlier.role == "than" for earlier in clause[:at]):
         return token.role
     return token.role if before in _BEFORE_A_PREDICATE and after in _AFTER_A_PREDICATE else "word"
 
@@ -87,7 +109,7 @@ def _is_adverb(token: Token, before: str, following: Token) -> bool:
     """`好卡` and `有点小贵`, but not `很好用心` or `屏幕大清晰`."""
     if following.word == token.word or before == "degrees":
         return False
-    return token.word == "好" or before not in ASPECTS
+    return token.word not in ("多", "大", "小") or before not in ASPECTS
 
 
 def mentions(clause: list[Token]) -> list[Mention]:
@@ -101,10 +123,11 @@ def mentions(clause: list[Token]) -> list[Mention]:
             owner.last, owner.end = at, token.end
             if owner.category in (None, OTHER) and token.role != "attribute":
                 owner.category = token.category or owner.category
-            owner.sign = min(token.sign, owner.sign)
-        else:
+            owner.sign = owner.sign if token.role == "attribute" and token.sign > 0 else token.sign
+        elif token.category or role(clause, at - 1) == "noun":
             first = at - (token.role == "attribute" and role(clause, at - 1) == "noun")
-            found.append(Mention(first, at, clause[first].start, token.end, token.category, token.sign))
+            sign = None if token.category == OVERALL else token.sign
+            found.append(Mention(first, at, clause[first].start, token.end, token.category, sign))
     return found
 
 
@@ -121,13 +144,26 @@ def _continues(owner: Mention, at: int, clause: list[Token]) -> bool:
 def phrases(clause: list[Token]) -> list[Phrase]:
     found: list[Phrase] = []
     for at, token in enumerate(clause):
-        if found and found[-1].last == at - 1 and token.role == "opinion" and len(token.word) == 1:
-            if token.sign == found[-1].core.sign and len(found[-1].core.word) == 1:
-                found[-1].last = at  # two halves of one word, such as 脏乱
-                continue
-        if token.role in _CORES or token.role == "unlisted":
-            found.append(_phrase(clause, at, found[-1].last + 1 if found else 0))
+        if found and found[-1].at == at - 1 and _are_one_word(found[-1].core, token):
+            found[-1].last = at
+        elif token.role in _CORES or token.role == "unlisted":
+            phrase = _phrase(clause, at, found[-1].last + 1 if found else 0)
+            if found and _shares_absence(clause, found[-1], phrase):
+                phrase.first, phrase.negated = found[-1].first, True
+            found.append(phrase)
     return found
+
+
+def _are_one_word(first: Token, second: Token) -> bool:
+    """Such as `脏乱`."""
+    return second.role == "opinion" and first.sign == second.sign and len(first.word + second.word) == 2
+
+
+def _shares_absence(clause: list[Token], before: Phrase, phrase: Phrase) -> bool:
+    """`没有卡顿和延迟` denies both."""
+    between = [token.role for token in clause[before.last + 1 : phrase.at]]
+    denied = before.negated and clause[before.first].role == "absence"
+    return denied and between in ([], ["and"]) and before.core.sign == phrase.core.sign
 
 
 def _phrase(clause: list[Token], at: int, floor: int) -> Phrase:
@@ -138,13 +174,15 @@ def _phrase(clause: list[Token], at: int, floor: int) -> Phrase:
     negations = roles.count("negations") + roles.count("absence")
     if not negations:
         first, negations = _comparison(clause, first, at, floor)
-    while clause[first].role in ("fillers", "both") and clause[first].word != "有":
+    while clause[first].role in ("fillers", "both") and (clause[first].word != "有" or first + 1 < at):
         first += 1
     last = at
     while role(clause, last + 1) in ("endings", "reversals"):
         last += 1
         negations += clause[last].role == "reversals"
-    return Phrase(first, at, last, clause[at], negations % 2 == 1, "excess" in roles)
+    # 偏红 is a complaint, but 有点新意 is not.
+    excessive = "excess" in roles and not (clause[at].role == "unlisted" and "有" in clause[at - 1].word)
+    return Phrase(first, at, last, clause[at], negations % 2 == 1, excessive)
 
 
 def _comparison(clause: list[Token], first: int, at: int, floor: int) -> tuple[int, bool]:

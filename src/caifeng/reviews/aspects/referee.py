@@ -5,6 +5,7 @@ learnt model weighs the lists' findings against the tone of the words around the
 """
 
 import json
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,19 +17,24 @@ import numpy as np
 
 from caifeng.records import Domain
 from caifeng.reviews.aspects.pairing import Finding
+from caifeng.reviews.aspects.vocabulary import OTHER
 from caifeng.reviews.sentiment import bundled
 
 WEIGHTS = Path(__file__).with_name("referee.json")
 CATEGORIES = ("剧情", "演技", "画面", "音乐")
 VERDICTS = (None, 1, -1, 0)
 """A mere mention, praise, complaint, and mixed or middling."""
+SYMBOLS = {None: "?", 1: "+", -1: "-", 0: "="}
 
-_SURE = 1.5
+_SURE = 0.7
+_SURER = 3
+"""How many times surer, where no word of degree or negation shows that something is being judged."""
 _LONGEST_PREDICATE = 12
 _LONGEST_MIXED = 40
 _LOOK = 40
 _BREAK = re.compile(r"[\s,.!?;:~…。]+")
 _TURN = re.compile("但|不过|可惜|可是|只是|就是|然而|却")
+_RESERVATION = re.compile(rf".{{0,3}}(?:{_TURN.pattern})\w*")
 
 
 @dataclass(slots=True)
@@ -43,29 +49,45 @@ class Case:
 
 def settled(texts: Sequence[str], found: list[list[Finding]], domain: Domain | None) -> list[list[Finding]]:
     """The findings that stand, each with a sign."""
-    refereed = CATEGORIES if domain == "film" else ()
-    kept = _guessed(texts, [[one for one in some if one.category not in refereed] for some in found], domain)
-    if refereed:
-        weights = _weights()
-        for case in cases(texts, found):
-            scores = np.dot(*zip(*((value, weights[cue]) for cue, value in case.cues.items() if cue in weights)))
-            kept[case.review] += _standing(case.findings, VERDICTS[scores.argmax()])
+    kept = _refereed(texts, found) if domain == "film" else _guessed(texts, found, domain)
     return [sorted(some, key=lambda one: one.start) for some in kept]
 
 
-def _guessed(texts: Sequence[str], found: list[list[Finding]], domain: Domain | None) -> list[list[Finding]]:
-    """A short predicate in unlisted words counts when the sentiment model is sure of it."""
-    asked = [
-        (n, one)
-        for n, some in enumerate(found)
-        for one in some
-        if one.sign is None and one.by != "mention" and one.end - one.start <= _LONGEST_PREDICATE
+def _refereed(texts: Sequence[str], found: list[list[Finding]]) -> list[list[Finding]]:
+    # An unlisted noun in a film comment is mostly something in the story, and no aspect.
+    kept = [
+        [one for one in some if one.sign is not None and one.category not in (*CATEGORIES, OTHER)] for some in found
     ]
-    logits = bundled(domain).logits([texts[n][one.start : one.end] for n, one in asked]) if asked else []
-    for (_, one), logit in zip(asked, logits, strict=True):
-        if abs(logit) >= _SURE:
-            one.sign = 1 if logit > 0 else -1
+    weights = _weights()
+    for case in cases(texts, found):
+        known = [cue for cue in case.cues if cue in weights]
+        scores = np.dot([case.cues[cue] for cue in known], [weights[cue] for cue in known])
+        if all(one.sign is None for one in case.findings):
+            scores[VERDICTS.index(0)] = -np.inf  # with no opinion word, an even tone is a mere mention
+        kept[case.review] += _standing(texts[case.review], case.findings, VERDICTS[scores.argmax()])
+    return kept
+
+
+def _guessed(texts: Sequence[str], found: list[list[Finding]], domain: Domain | None) -> list[list[Finding]]:
+    """A few unlisted words count when the sentiment model is sure of them, and the whole review leans their way."""
+    asked = [
+        (texts[n], one, one.aspect) for n, some in enumerate(found) for one in some if one.aspect and _is_open(one)
+    ]
+    pieces = [p for text, one, aspect in asked for p in (text[slice(*_extent(one))], text[aspect.start : aspect.end])]
+    model = bundled(domain)
+    with_aspect, aspect_alone = model.logits(pieces).reshape(-1, 2).T
+    reviews = list(dict.fromkeys(text for text, _, _ in asked))
+    wholes = dict(zip(reviews, model.logits(reviews).tolist(), strict=True))
+    # Words such as 客服 lean one way by themselves.
+    for (text, one, _), own, added in zip(asked, with_aspect, with_aspect - aspect_alone, strict=True):
+        least = _SURE * _SURER if one.by in ("mention", "predicate") else _SURE
+        if abs(added) >= least and added * own > 0 and added * wholes[text] > 0:
+            one.sign = 1 if added > 0 else -1
     return [[one for one in some if one.sign is not None] for some in found]
+
+
+def _is_open(one: Finding) -> bool:
+    return one.sign is None and one.by != "rhetoric" and one.end - one.start <= _LONGEST_PREDICATE
 
 
 @cache
@@ -89,37 +111,41 @@ def cases(texts: Sequence[str], found: list[list[Finding]]) -> list[Case]:
         for one in case.findings:
             for cue, value in _cues(texts[case.review], one, next(tones)):
                 cues[cue] = max(cues[cue], value, key=abs)
-        signs = "".join(sorted({_SYMBOLS[one.sign] for one in case.findings} - {"?"})) or "?"
+        signs = "".join(sorted({SYMBOLS[one.sign] for one in case.findings} - {"?"})) or "?"
         whole = wholes[case.review]
         case.cues = {**cues, "always": 1, case.category: 1, f"all {signs}": 1, "review": whole}
         case.cues |= {f"review {signs}": whole, "review strength": abs(whole), "several": len(case.findings) > 1}
         if last := [one for one in case.findings if one.sign is not None][-1:]:
-            case.cues[f"last {_SYMBOLS[last[0].sign]}"] = 1
+            case.cues[f"last {SYMBOLS[last[0].sign]}"] = 1
     return made
-
-
-_SYMBOLS = {None: "?", 1: "+", -1: "-", 0: "="}
 
 
 def _extent(one: Finding) -> tuple[int, int]:
     return (min(one.start, one.aspect.start), max(one.end, one.aspect.end)) if one.aspect else (one.start, one.end)
 
 
+def _clause(text: str, one: Finding) -> tuple[int, int]:
+    start, end = _extent(one)
+    head, tail = _BREAK.split(text[max(start - _LOOK, 0) : start])[-1], _BREAK.split(text[end : end + _LOOK])[0]
+    return start - len(head), end + len(tail)
+
+
 def _surroundings(text: str, one: Finding) -> tuple[str, str, str]:
     """The clause before the finding's, its own, and the one after."""
-    start, end = _extent(one)
-    *before, head = _BREAK.split(text[max(start - _LOOK, 0) : start])
-    tail, *after = _BREAK.split(text[end : end + _LOOK])
-    return "".join(before[-1:]), head + text[start:end] + tail, "".join(after[:1])
+    start, end = _clause(text, one)
+    before, after = _BREAK.split(text[max(start - _LOOK, 0) : start]), _BREAK.split(text[end : end + _LOOK])
+    return "".join(before[-2:]), text[start:end], "".join(after[:2])
 
 
 def _cues(text: str, one: Finding, tones: list[float]) -> Iterator[tuple[str, float]]:
-    sign = _SYMBOLS[one.sign]
+    sign = SYMBOLS[one.sign]
     state = "open" if one.sign is None else "judged"
     start, end = _extent(one)
     for name, tone in zip(("before", "own", "after"), tones, strict=True):
         yield f"{state} {name} {'good' if tone > 0 else 'bad'}", abs(tone)
     yield f"{one.by} {sign}", 1
+    first, last = _clause(text, one)
+    yield f"clause length {sign}", math.log((last - first + 1) / 10)
     if _TURN.search(text, end, end + 4):
         yield f"then a turn {sign}", 1
     if "虽" in text[max(start - 6, 0) : end]:
@@ -134,16 +160,18 @@ def _cues(text: str, one: Finding, tones: list[float]) -> Iterator[tuple[str, fl
     yield f"{state} precedes {_BREAK.sub(',', text[aspect.end : aspect.end + 1]) or ','}", 1
 
 
-def _standing(found: list[Finding], verdict: int | None) -> list[Finding]:
-    """The findings that bear the verdict out. Where none does, the plainest of them stands for it."""
+def _standing(text: str, found: list[Finding], verdict: int | None) -> list[Finding]:
+    """The findings that bear the verdict out. Where none does, the clause of the plainest stands for it."""
     if verdict is None:
         return []
     if agreeing := [one for one in found if one.sign == verdict]:
         return agreeing
     judged = [one for one in found if one.sign is not None]
-    if verdict == 0 and judged:
-        end = max(one.end for one in judged)
-        if end - judged[0].start > _LONGEST_MIXED:
-            return judged
-        return [replace(judged[0], end=end, sign=0)]
-    return [replace(min(found, key=lambda one: (one.sign is not None, one.by == "mention")), sign=verdict)]
+    if verdict == 0:
+        start, end = judged[0].start, max(one.end for one in judged)
+        if len({one.sign for one in judged}) == 1 and (turn := _RESERVATION.match(text, end)):
+            end = turn.end()
+        return [replace(judged[0], end=end, sign=0)] if end - start <= _LONGEST_MIXED else judged
+    plainest = min(found, key=lambda one: (one.sign is not None, one.by in ("mention", "rhetoric")))
+    start, end = _clause(text, plainest)
+    return [replace(plainest, start=start, end=end, sign=verdict)]

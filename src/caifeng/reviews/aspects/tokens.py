@@ -7,11 +7,13 @@ from itertools import pairwise
 import rjieba
 
 from caifeng.learn.characters import EDGE, chunks
-from caifeng.reviews.aspects.vocabulary import OTHER, Lexicon, Sense
+from caifeng.reviews.aspects.vocabulary import OTHER, OVERALL, Lexicon, Sense
 
 _NOUN, _ADJECTIVE, _WORD = Sense("noun"), Sense("adjective"), Sense("word")
 _UNLISTED = {"n": _NOUN, "nz": _NOUN, "vn": _NOUN, "ng": _NOUN, "a": _ADJECTIVE, "i": _ADJECTIVE, "z": _ADJECTIVE}
-_PAUSE, _STOP = Sense("pause"), Sense("stop")
+_PAUSE, _STOP, _AND = Sense("pause"), Sense("stop"), Sense("and")
+_LONGEST_HEADING, _LONGEST_COVERED = 4, 8  # characters
+_LONGEST_CLAUSE = 60  # words; pairing within a clause is quadratic
 _KIND_VOTES = 2.5
 """What the kind of the whole set counts for, against the words of one review."""
 
@@ -57,7 +59,9 @@ class Scanner:
             role, sign, category, kind = senses[0]
             if kind or len(senses) > 1:
                 role, sign, category, _ = _suitable(word, senses, votes, most)
-            if role in ("pause", "stop", "joiners", "contrasts") and clause:
+            if word == ":" and clause and start - clause[0].start <= _LONGEST_HEADING:
+                _as_heading(clause)
+            if (role in ("pause", "stop", "joiners", "contrasts") and clause) or len(clause) == _LONGEST_CLAUSE:
                 clauses.append(clause)
                 clause = []
             if role == "stop":
@@ -93,21 +97,39 @@ class Scanner:
         word, tag = tagged
         if parts := self._cover(word):
             pieces = [(part, self._senses[part]) for part in parts]
+        elif word == "、":
+            pieces = [(word, (_AND,))]
         elif word[0].isalnum():
-            pieces = [(word, (_UNLISTED.get(tag, _WORD),))]
+            pieces = [(word, self._compound(word) if tag == "n" else (_UNLISTED.get(tag, _WORD),))]
         else:
             pieces = [(word, (_STOP if word[0] in "。!?;\n" else _PAUSE,))]
         self._pieces[tagged] = pieces
         return pieces
 
+    def _compound(self, noun: str) -> tuple[Sense, ...]:
+        """`液晶屏幕` is what `屏幕` is."""
+        for part in (noun[-2:], noun[:2]):
+            senses = self._senses.get(part, (_NOUN,))
+            if all(sense.role == "aspect" and sense.category != OVERALL for sense in senses):
+                return senses
+        return (_NOUN,)
+
     def _cover(self, word: str) -> list[str]:
         if word in self._senses:
             return [word]
-        if not word.isascii():
+        if not word.isascii() and len(word) <= _LONGEST_COVERED:
             for n in range(len(word) - 1, 0, -1):
                 if word[:n] in self._senses and (rest := self._cover(word[n:])):
                     return [word[:n], *rest]
         return []
+
+
+def _as_heading(clause: list[Token]) -> None:
+    """Shops' review forms have headings such as `节能省电：`, which praise nothing."""
+    for token in clause:
+        if token.role in ("opinion", "trait"):
+            named = token.category not in (None, OVERALL)
+            token.role, token.sign = "aspect" if named else "word", 1 if token.role == "opinion" else token.sign
 
 
 def _votes(words: list[tuple[str, tuple[Sense, ...]]]) -> dict[str, float]:

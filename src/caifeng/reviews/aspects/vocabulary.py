@@ -1,12 +1,13 @@
 """The word lists: the bundled ones in `lists/`, and a user's own in the same form."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.records import Domain
@@ -16,6 +17,8 @@ from caifeng.text.normalise import fold
 OVERALL = "整体"
 OTHER = "其他"
 
+_LARGEST = 2**20
+_WORD = re.compile(r"[^\s,、;]+")
 _KINDS = ("electronics", "appliances", "cosmetics", "books", "clothes", "hotels", "restaurants")
 _SHARED: Mapping[Domain | None, tuple[str, ...]] = {"film": ("films",), "shop": ("goods",), None: ("goods",)}
 _PARTICULAR: Mapping[Domain | None, tuple[str, ...]] = {"film": (), "shop": _KINDS, None: (*_KINDS, "films")}
@@ -34,6 +37,7 @@ _SIGNED_GRAMMAR = {
     "more": ("measure", 1),
     "less": ("measure", -1),
     "attributes": ("attribute", 1),
+    "costs": ("attribute", -1),
     "modals": ("modal", 1),
     "likes": ("verb", 1),
     "dislikes": ("verb", -1),
@@ -84,7 +88,7 @@ def lexicon(domain: Domain | None, extra: Path | None = None) -> Lexicon:
 
 @cache
 def _bundled(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("lists", f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads((Path(__file__).with_name("lists") / f"{name}.toml").read_text("utf-8"))
 
 
 def _english(tables: Mapping[str, Any]) -> dict[str, str]:
@@ -99,16 +103,40 @@ def _read(tables: Mapping[str, Any], kind: str | None) -> Iterator[tuple[str, Se
             if key != "english":
                 role, sign = _LISTS.get(key) or _SIGNED_GRAMMAR.get(key) or (key, 0)
                 sense = Sense(role, sign, category, kind)
-                yield from ((word, sense) for word in (words.split() if isinstance(words, str) else words))
+                yield from (
+                    (word, sense) for word in _WORD.findall(words if isinstance(words, str) else " ".join(words))
+                )
 
 
 def _users(path: Path) -> dict[str, Any]:
     try:
-        tables = tomllib.loads(decode(path.read_bytes()))
+        if path.stat().st_size > _LARGEST:
+            raise CaifengError(f"{path} is larger than {_LARGEST >> 20} MB, the limit for a file of aspects.")
+        tables = tomllib.loads("\n".join(normalize("NFKC", decode(path.read_bytes())).splitlines()))
     except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from error
-    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CaifengError(
-            f'{path}: {error}. Write a category as ["续航"] and a list as aspects = "电池 待机"'
+            f'{path} is not TOML: {error}. Write it with straight quotes: ["续航"], then aspects = "电池 待机".'
         ) from error
+    if not tables:
+        raise CaifengError(f"{path} holds no words.")
+    for name, value in tables.items():
+        if isinstance(value, dict):
+            _check(f'{path}, ["{name}"]', value, ("english", *_LISTS))
+        else:
+            _check(
+                f"{path}, above the first category",
+                {name: value},
+                tuple(_bundled("language").keys() - {OVERALL, OTHER}),
+            )
     return tables
+
+
+def _check(place: str, lists: Mapping[str, object], known: tuple[str, ...]) -> None:
+    for key, words in lists.items():
+        if key not in known:
+            raise CaifengError(f"{place}: there is no list called {key}. The lists are {', '.join(sorted(known))}.")
+        listed = key != "english" and isinstance(words, list) and all(isinstance(word, str) for word in words)
+        if not (listed or isinstance(words, str)):
+            raise CaifengError(f'{place}: {key} must be words in quotes, as in {key} = "电池 待机".')

@@ -1,0 +1,107 @@
+"""How right and how fast the aspect analyser is. The peer scores each clause with SnowNLP, which must be installed."""
+
+import re
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from typing import Any
+
+from measure import data_folder, load, print_table
+
+from caifeng.records import Domain
+from caifeng.reviews.aspects import Opinion, discover, lexicon, opinions
+
+Row = dict[str, Any]
+
+FILM = {"plot": "剧情", "acting": "演技", "visuals": "画面", "music": "音乐"}
+
+
+def analysed(rows: Sequence[Row], domain: Domain) -> list[tuple[Row, list[Opinion]]]:
+    texts = [row["text"] for row in rows]
+    return list(zip(rows, opinions(texts, discover(texts, lexicon(domain))), strict=True))
+
+
+def matches(found: str | None, due: str | None) -> bool:
+    """One holds the other, and ours is at most four characters longer."""
+    return bool(found and due and (found in due or due in found) and len(found) <= len(due) + 4)
+
+
+def scores(pairs: list[tuple[set[Any], set[Any]]]) -> tuple[int, float, float, float]:
+    right = sum(len(found & due) for found, due in pairs)
+    found, due = (sum(map(len, side)) for side in zip(*pairs, strict=True))
+    return len(pairs), right / found, right / due, 2 * right / (found + due)
+
+
+def film_verdicts(row: Row, found: list[Opinion]) -> tuple[set[Any], set[Any]]:
+    due = {(FILM[one["category"]], one["polarity"]) for one in row["opinions"]}
+    return {(one.category, one.polarity) for one in found if one.category in FILM.values()}, due
+
+
+def phrases(row: Row, found: list[Opinion]) -> tuple[set[Any], set[Any]]:
+    due = {(one["opinion"], one["polarity"]) for one in row["opinions"] if one["opinion"]}
+    return {
+        next((d for d in sorted(due) if matches(one.opinion, d[0]) and one.polarity == d[1]), (one.opinion, None))
+        for one in found
+    }, due
+
+
+def terms(name: str, results: list[tuple[Row, list[Opinion]]]) -> tuple[object, ...]:
+    """These sets label only some of a text's aspects, so they give no precision."""
+    sides = [
+        (due["polarity"], {one.polarity for one in found if matches(one.aspect, due["aspect"])})
+        for row, found in results
+        for due in row.get("opinions", [row])
+        if due["aspect"]
+    ]
+    right = sum(due in found for due, found in sides)
+    return name, len(sides), right / len(sides), right / sum(bool(found) for _, found in sides)
+
+
+def rate(job: Callable[[Sequence[Row]], object], rows: Sequence[Row]) -> float:
+    job(rows[:10])  # loads dictionaries and models
+    started = time.process_time()
+    job(rows)
+    return len(rows) / (time.process_time() - started)
+
+
+def snownlp_by_clause(rows: Sequence[Row]) -> list[float]:
+    from snownlp import SnowNLP
+
+    return [SnowNLP(clause).sentiments for row in rows for clause in re.findall(r"\w+", row["text"])]
+
+
+def main() -> None:
+    folder = data_folder(__doc__) / "reviews"
+
+    def rows(name: str) -> list[Row]:
+        return load(folder / f"{name}_test.jsonl.gz")
+
+    films = analysed(rows("aspects_film_model_labelled"), "film")
+    halves = [[film_verdicts(*p) for p in films if zlib.crc32(p[0]["film"].encode()) % 2 == n] for n in (0, 1)]
+    print_table(
+        ["Test", "Reviews", "Precision", "Recall", "F1"],
+        [
+            ("Film verdicts, all", *scores(halves[0] + halves[1])),
+            ("Film verdicts, titles used for tuning", *scores(halves[0])),
+            ("Film verdicts, other titles", *scores(halves[1])),
+            ("Cosmetics opinion phrases", *scores([phrases(*p) for p in analysed(rows("aspects_cosmetics"), "shop")])),
+        ],
+    )
+    print()
+    print_table(
+        ["Test", "Terms", "Found with the right polarity", "Right polarity, of those found"],
+        [terms(name, analysed(rows(f"aspects_{name}"), "shop")) for name in ("terms", "restaurant")],
+    )
+    print()
+    speeds = []
+    for name, domain in (("films", "film"), ("shopping", "shop")):
+        some = rows(name)
+        own = rate(lambda part, domain=domain: analysed(part, domain), some)
+        ratio = own / rate(snownlp_by_clause, some[:: len(some) // 400]) if find_spec("snownlp") else "not installed"
+        speeds.append((name, len(some), own, ratio))
+    print_table(["Reviews", "Number", "Per CPU second", "× SnowNLP by clause"], speeds)
+
+
+if __name__ == "__main__":
+    main()
