@@ -73,7 +73,7 @@ def _summarise(found: "Demo") -> None:
         False,
         {
             "Products": lambda hit: hit.title,
-            "Shops": lambda hit: len(hit.offers),
-            "Cheapest": lambda hit: f"{hit.offers[0].price} {hit.offers[0].seller}",
+            "Shops": lambda hit: len(hit.listings),
+            "Cheapest": lambda hit: f"{hit.listings[0].offer.price} {hit.listings[0].offer.seller}",
         },
     )

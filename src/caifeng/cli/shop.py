@@ -1,7 +1,8 @@
 """`caifeng shop`."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import typer
 
@@ -10,18 +11,26 @@ from caifeng.errors import UsageError
 
 if TYPE_CHECKING:
     from caifeng.records import Offer
+    from caifeng.shop.results import Answer, Listing, Product
+    from caifeng.workspace.shop import SearchOptions
 
-app = group("Shops: the same product across shops.")
+app = group("Shops: one search across them, and advice from reviews.")
+_SHOWN = 12
+"""Offers of one product in a list of several."""
 
 
 @app.command()
 def match(
-    pairs: Annotated[Path, typer.Option(metavar="FILE", help="A table with the columns left and right.")],
+    pairs: Annotated[Path | None, typer.Option(metavar="FILE", help="A table with the columns left and right.")] = None,
     column: ColumnOption = None,
+    workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Say whether two offers are the same product, variants or different."""
-    with opened(None) as ws:
+    """Say whether pairs of offers are the same, variants or different; or list the products with several offers."""
+    with opened(workspace) as ws:
+        if pairs is None:
+            _show_products(ws.shop.products(least_offers=2), as_json)
+            return
         show(
             ws.shop.match(pairs, columns=chosen_columns(column)),
             as_json,
@@ -29,7 +38,7 @@ def match(
                 "Id": lambda row: row.id,
                 "Relation": lambda row: row.relation,
                 "Offers": lambda row: f"{row.left}\n{row.right}",
-                "Evidence": lambda row: row.evidence,
+                "Evidence": lambda row: "\n".join(row.evidence),
             },
         )
 
@@ -38,38 +47,122 @@ def match(
 def search(
     query: Annotated[list[str] | None, typer.Argument(help="What you want, as in 3000以内 手机.")] = None,
     queries: Annotated[Path | None, typer.Option(metavar="FILE", help="A table of queries instead.")] = None,
+    live: Annotated[bool, typer.Option("--live", help="First ask the shops that can be read.")] = False,
+    brand: Annotated[str | None, typer.Option(help="Only this brand.")] = None,
+    shop: Annotated[str | None, typer.Option(help="Only this site or seller, as in jd or 苏宁.")] = None,
+    min_price: Annotated[float | None, typer.Option(help="In yuan.")] = None,
+    max_price: Annotated[float | None, typer.Option(help="In yuan.")] = None,
+    min_opinion: Annotated[float | None, typer.Option(min=0, max=5, help="The least rating, from 0 to 5.")] = None,
+    sort: Literal["relevance", "price", "unit-price", "shop", "brand", "opinion"] = "relevance",
     each_offer: Annotated[bool, typer.Option("--each-offer", help="Rank offers, not products.")] = False,
-    limit: Annotated[int, typer.Option(min=1, help="The most results for a query.")] = 10,
+    limit: Annotated[int, typer.Option(help="The most results for a query.")] = 10,
     column: ColumnOption = None,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find stored products, each with every shop's offer."""
-    if bool(query) == bool(queries):
-        raise UsageError("Give either a query or --queries FILE.")
+    """Find products, each with every shop's offer."""
+    if bool(query) == bool(queries) or (live and queries):
+        raise UsageError("Give either a query or --queries FILE. --live takes a single query.")
+    options: SearchOptions = {"brand": brand, "shop": shop, "least": min_price, "most": max_price}
+    options |= {"opinion": min_opinion, "sort": sort, "each_offer": each_offer, "limit": limit}
     with opened(workspace) as ws:
         if queries:
-            answers = ws.shop.search_file(queries, each_offer=each_offer, limit=limit, columns=chosen_columns(column))
+            answers = ws.shop.search_file(queries, columns=chosen_columns(column), **options)
         else:
-            answers = iter([ws.shop.search(" ".join(query or ()), each_offer=each_offer, limit=limit)])
+            answers = iter([ws.shop.search(" ".join(query or ()), live=live, **options)])
         if as_json:
             show(answers, as_json, {})
             return
         for answer in answers:
-            show(
-                answer.results,
-                as_json,
-                {
-                    "Id": lambda hit: hit.id,
-                    "Title": lambda hit: hit.title,
-                    "Offers": lambda hit: "\n".join(map(_offer_line, hit.offers)),
-                },
-                title=answer.query,
-            )
+            _show_products(answer.results, as_json, title=_reading(answer))
 
 
-def _offer_line(offer: "Offer") -> str:
-    price = "no price" if offer.price is None else f"{offer.price:,.2f} {offer.currency or ''}".strip()
-    stock = "out of stock" if offer.in_stock is False else None
-    seen = f"{offer.observed:%Y-%m-%d}" if offer.observed else None
-    return "  ".join(filter(None, (price, offer.seller or offer.site, stock, seen)))
+@app.command("show")
+def show_product(
+    name: Annotated[str, typer.Argument(help="A product (p3), or an offer (r12, its URL or its shop's id).")],
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show every offer of one product."""
+    with opened(workspace) as ws:
+        _show_product(ws.shop.product(name), as_json)
+
+
+@app.command()
+def join(first: str, second: str, workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
+    """Rule that two products, such as p3 and p8, are one."""
+    with opened(workspace) as ws:
+        _show_product(ws.shop.join(first, second), as_json)
+
+
+@app.command()
+def split(offer: str, workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
+    """Rule that an offer, such as r12, is not the product that it was put with."""
+    with opened(workspace) as ws:
+        _show_product(ws.shop.split(offer), as_json)
+
+
+class _Line(NamedTuple):
+    product: str = ""
+    variant: str = ""
+    price: str = ""
+    offer: str = ""
+
+
+def _show_product(product: "Product", as_json: bool) -> None:
+    if as_json:
+        show([product], as_json, {})
+        return
+    columns = {
+        "Variant": lambda own: own.variant,
+        "Price": _price,
+        "Offer": lambda own: f"{_source(own)}\n{own.offer.title}",
+    }
+    show(product.listings, as_json, columns, title=product.id)
+
+
+def _show_products(products: Iterable["Product"], as_json: bool, title: str | None = None) -> None:
+    if as_json:
+        show(products, as_json, {})
+        return
+    columns = {"Product": lambda line: line.product, "Variant": lambda line: line.variant}
+    columns |= {"Price": lambda line: line.price, "Offer": lambda line: line.offer}
+    show((line for product in products for line in _lines(product)), as_json, columns, title=title)
+
+
+def _lines(product: "Product") -> Iterator[_Line]:
+    rating = f" ({product.opinion:.1f} of 5)" if product.opinion else ""
+    heading, variant = f"{product.id or ''} {product.title[:50]}{rating}".strip(), None
+    for listing in product.listings[:_SHOWN]:
+        label = "" if listing.variant == variant else listing.variant or ("" if variant is None else "not stated")
+        yield _Line(heading, label, _price(listing), _source(listing))
+        heading, variant = "", listing.variant
+    if len(product.listings) > _SHOWN:
+        yield _Line(offer=f"{len(product.listings) - _SHOWN} more: caifeng shop show {product.id}")
+
+
+def _reading(answer: "Answer") -> str:
+    query = answer.read_as
+    parts = {"brand": query.brand, "kind": query.kind, "from ¥": query.least, "up to ¥": query.most}
+    read = ", ".join(f"{name} {value}".replace("¥ ", "¥") for name, value in parts.items() if value is not None)
+    return f"{query.words} ({read})".strip() if read else query.words
+
+
+def _price(listing: "Listing") -> str:
+    offer, unit = listing.offer, listing.unit_price
+    others = {"list": offer.list_price} if offer.list_price and offer.list_price != offer.price else {}
+    notes = [f"{_money(offer, unit.amount)} / {unit.per}"] if unit else []
+    notes += [f"{name} {_money(offer, price)}" for name, price in (others | dict(offer.conditional_prices)).items()]
+    notes += ["out of stock"] * (offer.in_stock is False)
+    plain = "no price" if offer.price is None else _money(offer, offer.price)
+    return f"{plain} ({', '.join(notes)})" if notes else plain
+
+
+def _money(offer: "Offer", amount: object) -> str:
+    return f"¥{amount:,.2f}" if offer.currency in (None, "CNY") else f"{amount:,.2f} {offer.currency}"
+
+
+def _source(listing: "Listing") -> str:
+    days = int(listing.age_days)
+    age = f"{days} days ago" if days > 1 else "a day ago" if days else "today"
+    return " ".join(filter(None, (f"r{listing.record}", listing.offer.site, listing.offer.seller))) + f", {age}"

@@ -1,70 +1,146 @@
 """Whether two offers are the same product, variants of one model, or different things."""
 
-from collections.abc import Hashable, Iterator
-from typing import Literal
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 
 from caifeng.linking import Comparison, Evidence, Matcher, conflict
-from caifeng.records import Offer
-from caifeng.shop.titles import Product, bundled_vocabulary
+from caifeng.shop.models import Model
+from caifeng.shop.results import Relation
+from caifeng.shop.titles import Pairs, Title
+from caifeng.shop.vocabulary import Vocabulary
 
-Relation = Literal["same", "variant", "different"]
-
-
-def profile(offer: Offer) -> Product:
-    return bundled_vocabulary().read(offer.title, offer.brand)
-
-
-def relate(left: Product, right: Product) -> tuple[Relation, Comparison]:
-    model = Comparison(_model(left, right))
-    if model.score < SAME_PRODUCT.threshold:
-        return "different", model
-    whole = SAME_PRODUCT.compare(left, right)
-    return "variant" if whole.conflicts else "same", whole
+THRESHOLD = 6.0
+_DOUBT = 0.1
+"""Words that weigh no more than this say little either way."""
+_CHIPS = "processor", "graphics"
 
 
-def _keys(product: Product) -> set[Hashable]:
-    branded = {(product.brand, word) for word in product.words}
-    return {*product.models, *branded, (product.brand, product.models[:1], product.configuration)}
+def matcher(known: Vocabulary) -> Matcher[Title]:
+    """It tells whether two offers are of one model, whatever their configurations."""
+    return Matcher(partial(_keys, known), partial(_weigh, known), threshold=THRESHOLD, margin=0)
 
 
-def _weigh(left: Product, right: Product) -> Iterator[Evidence]:
-    yield from _model(left, right)
-    theirs = dict(right.configuration)
-    for name, values in sorted(left.configuration):
-        # A title that names fewer of them may only be shorter.
-        if name in theirs and not (values <= theirs[name] or values >= theirs[name]):
-            yield conflict(f"{name}: {'+'.join(sorted(values))} against {'+'.join(sorted(theirs[name]))}")
+def relate(left: Title, right: Title, known: Vocabulary) -> tuple[Relation, tuple[str, ...]]:
+    comparison = Comparison(_weigh(known, left, right))
+    if comparison.score < THRESHOLD:
+        return "different", comparison.reasons
+    found = () if left.isbn and left.isbn == right.isbn else tuple(differences(left.configuration, right.configuration))
+    if left.isbn and right.isbn and left.isbn != right.isbn:
+        found += (f"ISBN: {left.isbn} against {right.isbn}",)
+    return "variant" if found else "same", found + comparison.reasons
 
 
-def _model(left: Product, right: Product) -> Iterator[Evidence]:
-    if left.brand and right.brand and left.brand != right.brand:
-        yield conflict(f"brand: {left.brand} against {right.brand}")
-    if bool(left.accessory) != bool(right.accessory):
-        yield conflict(f"only one is an accessory: {left.accessory or right.accessory}")
-    if left.screen and right.screen and abs(left.screen - right.screen) > 0.5:
-        yield conflict("another screen size")
-    if left.grades != right.grades:
-        yield conflict(f"only one is {' '.join(sorted(left.grades ^ right.grades))}")
-    if (left.accessory or left.kind) != (right.accessory or right.kind) and left.kind and right.kind:
-        yield Evidence("another kind of thing", -2)
-    if left.models and right.models:
-        if _names(right, left.models[0]) and _names(left, right.models[0]):
-            yield Evidence(f"same model: {left.models[0]}", 3)
-        elif _names(right, left.models[0]) or _names(left, right.models[0]):
-            yield Evidence("a model code in common", 2)
-        else:
-            yield conflict(f"model: {left.models[0]} against {right.models[0]}")
-    overlap = 2 * len(left.words & right.words) / (len(left.words) + len(right.words) or 1)
-    yield Evidence(f"{overlap:.0%} of words in common", round(10 * overlap, 2))
+def differences(left: Pairs, right: Pairs) -> Iterator[str]:
+    """What only one title speaks of is no difference."""
+    theirs = dict(right)
+    for name, ours in left:
+        other = theirs.get(name, ours)
+        if ours != other and not (name in _CHIPS and (ours.startswith(other) or other.startswith(ours))):
+            yield f"{name}: {ours or 'none'} against {other or 'none'}"
 
 
-def _names(product: Product, model: str) -> bool:
-    """Also with a series written before the code, as `aio520` for `520`."""
-    pairs = ((model, own) if len(model) > len(own) else (own, model) for own in product.models)
-    return any(
-        long == short or (long.endswith(short) and (series := long.removesuffix(short)).isalpha() and len(series) > 1)
-        for long, short in pairs
-    )
+def outline(title: Title) -> Hashable:
+    """Titles with equal outlines conflict with much the same others."""
+    return title.brand, title.kind, title.models[:1], title.grades, title.screens, title.divisions
 
 
-SAME_PRODUCT = Matcher(_keys, _weigh, threshold=6, margin=1)
+def _keys(known: Vocabulary, title: Title) -> set[Hashable]:
+    keys: set[Hashable] = {f"isbn {title.isbn}"} if title.isbn else set()
+    for model in title.models[:2]:
+        keys.add(f"{title.brand} {model.number}{model.suffix}")
+        if model.is_telling:
+            keys.add(str(model))
+    if not (title.models and title.models[0].is_telling):
+        keys.add(f"{title.brand} {''.join(title.name)[:10] or title.kind}")
+        keys.update(f"{title.brand} {word}" for word in sorted(title.name, key=known.weight)[-2:])
+    return keys
+
+
+def _weigh(known: Vocabulary, left: Title, right: Title) -> Iterator[Evidence]:
+    if left.isbn and left.isbn == right.isbn:
+        yield Evidence(f"same ISBN: {left.isbn}", 20)
+        return
+    if reason := next(conflicts(left, right, known), None):
+        yield conflict(reason)
+        return
+    coded = left.models and right.models
+    if coded:
+        ours, theirs = _is_named(left.models[0], right), _is_named(right.models[0], left)
+        shared = next(model for model in left.models if _is_named(model, right))
+        telling = shared.is_telling or bool(shared.series or shared.suffix)
+        yield Evidence(f"same model: {shared}", (5.5 if telling else 3.5) - (0 if ours and theirs else 1.5))
+    elif lone := next(iter(left.models + right.models), None):
+        is_size = any(str(int(size)) == lone.number for size in left.screens + right.screens)
+        yield Evidence(f"only one names a model: {lone}", 0 if is_size else -0.5 if lone.is_telling else -1.5)
+    if line := next((line for line in left.lines if line in right.lines), None):
+        yield Evidence(f"same line: {line}", 0.5 if coded or not (left.grades and left.screens) else 1.5)
+    least, most = sorted((held(left.name, right, known), held(right.name, left, known)))
+    yield Evidence(f"{least:.0%} of the name in common", round((2 if coded else 4.5) * least**2 + most, 2))
+    fewer, more = sorted((held(left.words, right, known), held(right.words, left, known)))
+    yield Evidence(f"{more:.0%} of the words in common", round(fewer + 1.5 * more, 2))
+
+
+def conflicts(left: Title, right: Title, known: Vocabulary) -> Iterator[str]:
+    if left.brand and right.brand and _other_brands(left, right, known):
+        yield f"brand: {left.brand} against {right.brand}"
+    if left.accessory != right.accessory and not (left.kind in right.kinds and right.kind in left.kinds):
+        yield f"only one is an accessory: {left.kind if left.accessory else right.kind}"
+    if left.kind and right.kind and _other_kinds(left, right, known):
+        yield f"kind: {left.kind} against {right.kind}"
+    if left.models and right.models and (pair := _other_models(left, right)):
+        yield f"model: {pair[0]} against {pair[1]}"
+    if left.lines and right.lines and left.lines[0] not in right.text and right.lines[0] not in left.text:
+        yield f"line: {left.lines[0]} against {right.lines[0]}"
+    if lone := _lone_grade(left, right) or _lone_grade(right, left):
+        yield f"only one is {lone}"
+    if left.screens and right.screens and min(abs(a - b) for a in left.screens for b in right.screens) > 0.85:
+        yield f"size: {left.screens[0]:g} against {right.screens[0]:g} inches"
+    yield from differences(left.divisions, right.divisions)
+
+
+def _other_brands(left: Title, right: Title, known: Vocabulary) -> bool:
+    """An unlisted brand may stand beside its other name."""
+    ours, theirs = left.brand or "", right.brand or ""
+    if ours == theirs or (ours in known.brands and theirs in known.brands):
+        return ours != theirs
+    return left.accessory or not (ours in right.text[:20] or theirs in left.text[:20])
+
+
+def _other_kinds(left: Title, right: Title, known: Vocabulary) -> bool:
+    if left.kind == right.kind or left.kind in right.kinds or right.kind in left.kinds:
+        return False
+    return not any(a.kind in known.families.get(b.kind or "", ()) for a, b in ((left, right), (right, left)))
+
+
+def _is_named(model: Model, title: Title) -> bool:
+    return any(map(model.is_like, title.models))
+
+
+def _other_models(left: Title, right: Title) -> tuple[Model, Model] | None:
+    ours = [model for model in left.models if not _is_named(model, right)]
+    theirs = [model for model in right.models if not _is_named(model, left)]
+    if not (ours and theirs):
+        return None
+    if len(ours) == len(left.models):
+        return ours[0], theirs[0]
+    # Either the codes on sale differ, or some part of them does.
+    if ours[0].compound == theirs[0].compound == 0:
+        return ours[0], theirs[0]
+    siblings = ((a, b) for a in ours for b in theirs if a.series == b.series and 0 in (a.compound, b.compound))
+    return next(((a, b) for a, b in siblings if a.series or len(a.number) == len(b.number)), None)
+
+
+def _lone_grade(title: Title, other: Title) -> str | None:
+    lone = (grade for grade in title.grades[:2] if grade not in other.grades + other.stray_grades)
+    return next((grade for grade in lone if not any(m.series.endswith(grade) for m in other.models)), None)
+
+
+def held(words: Sequence[str], other: Title, known: Vocabulary) -> float:
+    """How much of these words the other title holds, by weight."""
+    found, total = 0.8 * _DOUBT, _DOUBT
+    text = other.text
+    for word in words:
+        total += (weight := known.weight(word))
+        if word in text:
+            found += weight
+    return found / total

@@ -24,6 +24,10 @@ def add(db: Database, kind: GroupKind, decisions: Iterable[Decision]) -> None:
             db.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)", (revision, kind, *decision, time.time()))
 
 
-def newest_first(db: Database, kind: GroupKind) -> list[Decision]:
-    sql = "SELECT verdict, record, other FROM decisions WHERE kind = ? ORDER BY revision DESC"
-    return [Decision(*row) for row in db.run(sql, (kind,))]
+def newest_first(db: Database, kind: GroupKind, after: int = 0) -> list[Decision]:
+    sql = "SELECT verdict, record, other FROM decisions WHERE kind = ? AND revision > ? ORDER BY revision DESC"
+    return [Decision(*row) for row in db.run(sql, (kind, after))]
+
+
+def concern(db: Database, kind: GroupKind, record: int) -> bool:
+    return bool(db.value("SELECT 1 FROM decisions WHERE kind = ? AND ? IN (record, other) LIMIT 1", (kind, record)))

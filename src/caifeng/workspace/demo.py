@@ -21,9 +21,9 @@ from caifeng.workspace.demo_page import demo_page
 if TYPE_CHECKING:
     from caifeng.news.heat import Topic
     from caifeng.reviews.report.data import Report
+    from caifeng.shop.results import Answer
     from caifeng.workspace import Workspace
     from caifeng.workspace.film import Merged
-    from caifeng.workspace.shop import Answer
     from caifeng.workspace.status import Status
 
 _ROOTS = "demo-sites.txt"

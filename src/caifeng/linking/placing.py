@@ -1,0 +1,39 @@
+"""Finds a new record its group among those that exist, for collections too large to match anew."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+
+from caifeng.linking.matcher import Matcher, P
+
+_CANDIDATES = 6
+_EXEMPLARS, _MOST_EXEMPLARS = 3, 12
+
+
+def place(
+    matcher: Matcher[P], profile: P, blocks: Iterable[Collection[int]], exemplars: Callable[[int], Sequence[P]]
+) -> int | None:
+    """The group that fits best, if any does. `blocks` are the groups that hold each of the profile's keys."""
+    shared: Counter[int] = Counter()
+    for block in map(set, blocks):
+        shared.update(dict.fromkeys(sorted(block), 1000 // max(len(block), 1)))
+    scores = {number: fit(matcher, profile, exemplars(number)) for number, _ in shared.most_common(_CANDIDATES)}
+    best = max(scores, key=lambda number: (scores[number], -number), default=None)
+    return best if best is not None and scores[best] >= matcher.threshold else None
+
+
+def fit(matcher: Matcher[P], profile: P, exemplars: Sequence[P]) -> float:
+    """Halfway between the best and the average match, and nothing after one conflict, so that no chain forms."""
+    scores = []
+    for exemplar in exemplars:
+        comparison = matcher.compare(profile, exemplar)
+        if comparison.conflicts:
+            return 0
+        scores.append(comparison.score)
+    return (max(scores) + sum(scores) / len(scores)) / 2 if scores else 0
+
+
+def stands_out(profile: P, exemplars: Sequence[P], outline: Callable[[P], Hashable]) -> bool:
+    """Whether a member should stand for its group: the first few do, and later ones that say something new."""
+    if len(exemplars) < _EXEMPLARS:
+        return profile not in exemplars
+    return len(exemplars) < _MOST_EXEMPLARS and outline(profile) not in map(outline, exemplars)

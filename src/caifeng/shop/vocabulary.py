@@ -1,0 +1,150 @@
+"""The brands, kinds and other words that titles and queries are read with."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple
+from zlib import crc32
+
+from caifeng.errors import CaifengError
+from caifeng.text.normalise import fold
+
+Role = Literal["brand", "kind", "word", "talk", "choice"]
+DEPARTMENTS = "devices", "digital", "parts", "accessories", "appliances", "consumables", "others", "books"
+_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
+_DIGITS = frozenset("0123456789")
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    role: Role
+    name: str
+
+
+class Vocabulary:
+    def __init__(self, extra: str = "", spread: Mapping[str, int] | None = None) -> None:
+        """`extra` is TOML that adds to the bundled lists. `spread` is how many makers use each word."""
+        texts = [_data(f"{name}.toml") for name in ("brands", "kinds", "words")]
+        self.digest = crc32("".join((*texts, extra, _data("common.tsv"))).encode())
+        lists = _merged(tomllib.loads("\n".join(texts)), extra)
+        self.spread = {word: int(count) for word, count, _ in _common()} if spread is None else spread
+        self._entries: dict[str, tuple[Role, str]] = {}
+        self.brand_of_line = self._add("brand", lists["brands"])
+        self.hinted_kind = self._add("kind", (line for name in DEPARTMENTS for line in lists[name]))
+        self._add("word", lists["synonyms"])
+        self._add("talk", lists["sales_talk"])
+        self.brands = frozenset(line.split()[0] for line in lists["brands"])
+        self.department = {line.split()[0]: name for name in DEPARTMENTS for line in lists[name]}
+        self.families = {line.split()[0]: frozenset(line.split()) for line in lists["families"]}
+        self.offshoots = {tuple(line.split()) for line in lists["offshoots"]}
+        self.only_first = frozenset(lists["only_first"])
+        self.grades, self.shops = _names(lists["grades"]), _names(lists["shops"])
+        self.standards, self.units, self.pieces = (either(lists[name]) for name in ("standards", "units", "pieces"))
+        self.aside = re.compile(rf"(?:{either(lists['asides'])})[^ ,;()【】|]*")
+        self.divisions = frozenset(lists["divisions"])
+        choices = lists["choices"] | lists["divisions"]
+        self.always_chosen = tuple(name for name, lines in choices.items() if "" in lines)
+        self.choice_of = {line.split()[0]: name for name, lines in choices.items() for line in lines if line}
+        self._add("choice", (line for lines in choices.values() for line in lines if line))
+        sizes = defaultdict(set)
+        for spelling in self._entries:
+            sizes[spelling[:2]].add(len(spelling))
+        self._sizes = {start: sorted(own, reverse=True) for start, own in sizes.items()}
+
+    def _add(self, role: Role, lines: Iterable[str]) -> dict[str, str]:
+        """Gives what each word after a > points to."""
+        pointers = {}
+        for line in lines:
+            spellings, _, hints = (part.split() for part in line.partition(">"))
+            for spelling in spellings:
+                self._entries[spelling.replace("_", " ")] = role, spellings[0]
+            for hint in hints:
+                self._entries.setdefault(hint, ("word", hint))
+                pointers[hint] = spellings[0]
+        return pointers
+
+    def mentions(self, text: str) -> list[Mention]:
+        """The known words of a folded text, from the left and the longest first."""
+        found, free, sizes = [], 0, self._sizes
+        for start in [n for n in range(len(text) - 1) if text[n : n + 2] in sizes]:
+            if start < free or (start > free and _joined(text, start)):
+                continue
+            for size in sizes[text[start : start + 2]]:
+                entry = self._entries.get(spelling := text[start : start + size])
+                if entry and (not _joined(text, end := start + len(spelling)) or self._runs_on(spelling)):
+                    found.append(Mention(start, free := end, *entry))
+                    break
+        return found
+
+    def _runs_on(self, spelling: str) -> bool:
+        """Some exports lose their spaces, as in `RedmiNote14`."""
+        role, name = self._entries[spelling]
+        return (role == "brand" or name in self.brand_of_line) and (len(spelling) > 4 or spelling in ("vivo", "oppo"))
+
+    def weight(self, word: str) -> float:
+        """Near 1 for a word that names a product, and near 0 for one that anybody describes theirs with."""
+        return (0.5 if len(word) == 1 else 1) / (1 + self.spread.get(word, 0) / 12)
+
+    def spellings(self) -> Collection[str]:
+        return self._entries
+
+    @cached_property
+    def pinyin(self) -> dict[str, str]:
+        """Of words that sound alike, a brand or a kind, else the commonest."""
+        ranked = sorted(_common(), key=lambda row: (row[0] in self._entries, int(row[1])))
+        return {sound: word for word, _, sound in ranked if sound}
+
+
+def _names(lines: Iterable[str]) -> dict[str, str]:
+    return {spelling: line.split()[0] for line in lines for spelling in line.split()}
+
+
+def _joined(text: str, place: int) -> bool:
+    before, after = text[place - 1], text[place : place + 1]
+    return (before in _LETTERS and after in _LETTERS) or (before in _DIGITS and after in _DIGITS)
+
+
+def either(words: Iterable[str]) -> str:
+    """A pattern for any of the words, in which a Latin one is not the start of a longer."""
+    ordered = sorted(words, key=len, reverse=True)
+    return "|".join(re.escape(word) + ("(?![a-z])" if word[-1] in _LETTERS else "") for word in ordered)
+
+
+def _merged(lists: dict[str, Any], extra: str) -> dict[str, Any]:
+    try:
+        added = tomllib.loads(extra)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise CaifengError(f"it is not valid TOML: {error}") from None
+    for name, value in added.items():
+        if name not in lists:
+            raise CaifengError(f"there is no list called {name}. The lists are {', '.join(lists)}")
+        if isinstance(lists[name], list):
+            lists[name] += _lines(name, value)
+        elif isinstance(value, dict):
+            lists[name] |= {key: lists[name].get(key, []) + _lines(key, lines) for key, lines in value.items()}
+        else:
+            raise CaifengError(f"{name} must be a table, which begins with the line [{name}]")
+    return lists
+
+
+def _lines(name: str, value: object) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(line, str) for line in value):
+        raise CaifengError(f'{name} must be a list of texts, such as ["青岚 qinglan"]')
+    return [line for line in map(fold, value) if line.partition(">")[0].strip()]
+
+
+def _data(name: str) -> str:
+    return files("caifeng.shop").joinpath("data", name).read_text(encoding="utf-8")
+
+
+def _common() -> list[list[str]]:
+    return [line.split("\t") for line in _data("common.tsv").splitlines() if not line.startswith("#")]
+
+
+@cache
+def vocabulary(extra: str = "") -> Vocabulary:
+    return Vocabulary(extra)

@@ -1,0 +1,177 @@
+"""Keeps the stored offers read, indexed and gathered into products, at a cost that follows what has changed."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from itertools import islice
+
+import msgspec
+
+from caifeng.errors import CaifengError
+from caifeng.linking import placing
+from caifeng.records import Offer
+from caifeng.shop import matching, prices
+from caifeng.shop.search import terms
+from caifeng.shop.titles import Title, read_offer
+from caifeng.shop.vocabulary import Vocabulary, vocabulary
+from caifeng.store import decisions, groups, offers, records, revisions
+from caifeng.store.database import Database
+from caifeng.store.decisions import Decision
+from caifeng.store.records import Stored
+from caifeng.text.decoding import decode
+from caifeng.text.normalise import fold
+from caifeng.version import __version__
+from caifeng.workspace.folder import Folder
+
+FILE_NAME = "goods.toml"
+_BATCH = 1000
+_BLOCK = 40
+"""The most exemplars that one key brings."""
+_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Title).decode
+
+
+def vocabulary_of(folder: Folder) -> Vocabulary:
+    """The bundled lists with the user's additions."""
+    file = folder.path / FILE_NAME
+    try:
+        return vocabulary(decode(file.read_bytes())) if file.exists() else vocabulary()
+    except OSError as error:
+        raise CaifengError(f"{file} cannot be read: {error.strerror}.") from None
+    except CaifengError as error:
+        raise CaifengError(f"{file}: {error}.") from None
+
+
+def titles_of(db: Database, numbers: Iterable[int]) -> dict[int, Title]:
+    return {n: _decode(title) for n, title in offers.titles(db, numbers).items()}
+
+
+def shop_of(offer: Offer) -> str:
+    """All that `--shop` may call it by."""
+    return fold(f"{offer.site or ''} {offer.seller or ''}")
+
+
+def catch_up(folder: Folder, known: Vocabulary) -> None:
+    db = folder.database()
+    reader = _hashed(f"{__version__} {known.digest}")
+    if revisions.watermark(db, "title reader") != reader:
+        with db.transaction():
+            offers.clear(db)
+            groups.clear(db, "product")
+            for result, revision in (("title reader", reader), ("product", 0), ("product decisions", 0)):
+                revisions.set_watermark(db, result, revision)
+    latest, done = revisions.latest(db), 0
+    if (seen := revisions.watermark(db, "product")) == latest:
+        return
+    changed = records.changed(db, seen, Offer)
+    while batch := [(row, read_offer(row.record, known)) for row in islice(changed, _BATCH)]:
+        with db.transaction():
+            _Products(db, known).take(batch)
+        folder.progress(f"Matched {(done := done + len(batch)):,} offers")
+    with db.transaction():
+        for decision in reversed(decisions.newest_first(db, "product", revisions.watermark(db, "product decisions"))):
+            _Products(db, known).obey(decision)
+        revisions.set_watermark(db, "product decisions", revisions.latest(db))
+        revisions.set_watermark(db, "product", max(latest, revisions.watermark(db, "product")))
+
+
+class _Products:
+    """Changes the products, within one transaction."""
+
+    def __init__(self, db: Database, known: Vocabulary) -> None:
+        self._db, self._matcher = db, matching.matcher(known)
+        self._loaded: dict[int, list[Title]] = {}
+
+    def take(self, batch: Sequence[tuple[Stored[Offer], Title]]) -> None:
+        db = self._db
+        seen = revisions.watermark(db, "product")  # another process may be at the same work
+        batch = [(row, title) for row, title in batch if row.revision > seen]
+        offers.save_facts(db, (_facts(row, title) for row, title in batch))
+        earlier = titles_of(db, (row.n for row, _ in batch))
+        fresh = {row.n: title for row, title in batch if earlier.get(row.n) != title}
+        offers.save_titles(
+            db,
+            [(n, _encode(title), terms(title)) for n, title in fresh.items()],
+            [(n, terms(earlier[n])) for n in fresh if n in earlier],
+        )
+        for n, title in fresh.items():
+            if n not in earlier or self._leaves(n, title):
+                self._place(n, title)
+        revisions.set_watermark(db, "product", batch[-1][0].revision if batch else seen)
+
+    def obey(self, decision: Decision) -> None:
+        ours, theirs = (groups.number_of(self._db, "product", n) for n in decision[1:])
+        if decision.verdict == "join" and ours != theirs:
+            self._regroup([self._members(ours) + self._members(theirs)])
+        elif decision.verdict == "split" and ours == theirs:
+            self._regroup([[n for n in self._members(ours) if n != decision.record], [decision.record]])
+
+    def _leaves(self, n: int, title: Title) -> bool:
+        """Takes an offer whose title has changed out of its product, unless it still fits or the user has ruled."""
+        members = self._members(groups.number_of(self._db, "product", n))
+        others = [member for member in members if member != n]
+        sample = list(titles_of(self._db, others[:10]).values())
+        fits = placing.fit(self._matcher, title, sample) >= self._matcher.threshold
+        stays = fits or decisions.concern(self._db, "product", n)
+        self._regroup([members] if stays else [others, [n]])
+        if not stays:
+            self._forget(groups.number_of(self._db, "product", n))
+        return not stays
+
+    def _place(self, n: int, title: Title) -> None:
+        keys = self._keys(title)
+        blocks = (offers.products_with(self._db, key, _BLOCK) for key in keys)
+        number = placing.place(self._matcher, title, blocks, self._exemplars)
+        if number is None:
+            self._consider(groups.save(self._db, "product", [n], {}), n, title, keys)
+        elif groups.add(self._db, "product", n, number):
+            self._consider(number, n, title, keys)
+        else:
+            self._regroup([[*self._members(number), n]])
+
+    def _regroup(self, parts: Sequence[Sequence[int]]) -> None:
+        held = groups.numbers(self._db, "product", [n for part in parts for n in part])
+        for number in set(held.values()):
+            self._forget(number)
+        for part in filter(None, parts):
+            number = groups.save(self._db, "product", part, Counter(map(held.get, part)))
+            for n, title in titles_of(self._db, sorted(part)).items():
+                self._consider(number, n, title)
+
+    def _consider(self, number: int, n: int, title: Title, keys: Sequence[int] = ()) -> None:
+        if placing.stands_out(title, exemplars := self._exemplars(number), matching.outline):
+            exemplars.append(title)
+            offers.add_exemplar(self._db, number, n, keys or self._keys(title))
+
+    def _forget(self, number: int) -> None:
+        offers.drop_exemplars(self._db, number)
+        self._loaded.pop(number, None)
+
+    def _exemplars(self, number: int) -> list[Title]:
+        if number not in self._loaded:
+            self._loaded[number] = [_decode(title) for title in offers.exemplars(self._db, number)]
+        return self._loaded[number]
+
+    def _members(self, number: int) -> list[int]:
+        return groups.members_of(self._db, "product", number)
+
+    def _keys(self, title: Title) -> list[int]:
+        return sorted(_hashed(str(key)) for key in self._matcher.keys(title))
+
+
+def _facts(row: Stored[Offer], title: Title) -> offers.Facts:
+    offer = row.record
+    comparable = offer.price is not None and prices.in_yuan(offer)
+    unit = prices.unit_price(offer, title) if comparable else None
+    return offers.Facts(
+        row.n,
+        title.brand,
+        shop_of(offer),
+        float(offer.price or 0) if comparable else None,
+        float(unit.amount) if unit else None,
+        prices.opinion([offer]),
+        offer.in_stock is False,
+    )
+
+
+def _hashed(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=6).digest())

@@ -1,0 +1,132 @@
+"""Answers a query from the index of offers."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from functools import cache, partial
+from typing import Any, cast
+
+from caifeng.records import BEIJING, Offer
+from caifeng.shop import prices
+from caifeng.shop.results import Listing, Order, Product, Query
+from caifeng.shop.search import ENOUGH, Ranking
+from caifeng.shop.titles import Title
+from caifeng.shop.vocabulary import Vocabulary
+from caifeng.store import groups, ledger, offers, records
+from caifeng.store.database import Database
+from caifeng.store.offers import Filters
+from caifeng.workspace.shop_products import shop_of, titles_of
+
+_LOOKED_AT, _FOR_EACH_RESULT = 400, 10
+"""How many offers one attempt brings, at least."""
+_NEARLY = 0.8
+"""In any order but relevance, only what scores this part of the best is shown: else a case is the cheapest phone."""
+
+
+def find(
+    db: Database, known: Vocabulary, query: Query, filters: Filters, order: Order, limit: int, each_offer: bool
+) -> list[Product]:
+    ranking = Ranking(query, known, offers.count(db), cache(partial(offers.holders, db)))
+    scores, owners = _candidates(db, ranking, query, filters, order, limit, each_offer)
+    least = ENOUGH if order == "relevance" else max(ENOUGH, _NEARLY * max(scores.values(), default=0))
+    ranked = [n for n in scores if scores[n] >= least]
+    if order not in ("price", "unit-price", "opinion"):  # those come from the index in their order
+        ranked.sort(key=lambda n: -scores[n])
+    best: dict[int, int] = {}
+    for n in ranked:
+        best.setdefault(owners[n], n)
+    found = []
+    for owner, n in list(best.items())[: limit if order == "relevance" else 2 * limit]:
+        members = [n] if each_offer else groups.members_of(db, "product", owner)
+        shown = offers.passing(db, members, filters) if any(own is not None for own in filters) else members
+        found.append(product(db, None if each_offer else owner, members, n, shown, ranking, round(scores[n], 3)))
+    return sorted(found, key=_ORDERS[order])[:limit]
+
+
+def _candidates(
+    db: Database, ranking: Ranking, query: Query, filters: Filters, order: Order, limit: int, each_offer: bool
+) -> tuple[dict[int, float], dict[int, int]]:
+    """The score and the product of each offer that was looked at."""
+    scores: dict[int, float] = {}
+    owners: dict[int, int] = {}
+    tried, most = [], max(_LOOKED_AT, _FOR_EACH_RESULT * limit)
+    for wanted in ranking.attempts():
+        if wanted in tried or not all(wanted) or (not wanted and any(map(str.isalnum, query.words))):
+            continue
+        tried.append(wanted)
+        # A few products may have hundreds of offers each.
+        for size in (most, 5 * most):
+            found = offers.find(db, wanted, filters, order, size)
+            new = [n for n in found if n not in scores]
+            scores |= {n: ranking.score(title) for n, title in titles_of(db, new).items()}
+            owners |= {n: n for n in new} if each_offer else groups.numbers(db, "product", new)
+            good = _NEARLY * max(scores.values(), default=0)
+            enough = len({owners[n] for n, score in scores.items() if score >= max(good, ENOUGH)}) >= limit
+            if enough or len(found) < size or len(tried) > 1:
+                break
+        if enough or len(scores) >= 2 * most or (good > 0.6 and order != "relevance"):
+            break
+    return scores, owners
+
+
+def product(
+    db: Database,
+    number: int | None,
+    members: Sequence[int],
+    lead: int,
+    shown: Sequence[int],
+    ranking: Ranking | None = None,
+    score: float | None = None,
+) -> Product:
+    """`lead` is the offer that gives it its title, and without a `number` its id."""
+    titles, now = titles_of(db, members), datetime.now(BEIJING)
+    variants = dict(zip(titles, prices.variants(list(titles.values())), strict=True))
+    stored = {n: cast(Offer, records.get(db, n)) for n in shown}
+    listings = [
+        Listing(n, variants[n], offer, prices.unit_price(offer, titles[n]), _days(now, offer))
+        for n, offer in stored.items()
+    ]
+    listings.sort(key=lambda listing: prices.cost(listing.offer))
+    places = _places(listings, titles, ranking)
+    listings.sort(key=lambda listing: places[listing.variant])
+    return Product(
+        id=ledger.spell("product", number) if number else stored[lead].id,
+        title=stored[lead].title,
+        brand=_commonest([title.brand for title in titles.values()]),
+        kind=_commonest([title.kind for title in titles.values()]),
+        listings=listings,
+        opinion=prices.opinion(stored.values()),
+        score=score,
+    )
+
+
+def _places(listings: Sequence[Listing], titles: Mapping[int, Title], ranking: Ranking | None) -> dict[str, int]:
+    """The variant that was asked for comes first, and then the cheaper."""
+    first: dict[str, Title] = {}
+    for listing in listings:
+        first.setdefault(listing.variant, titles[listing.record])
+    ordered = sorted(first, key=lambda variant: not (ranking and ranking.is_asked_variant(first[variant])))
+    return {variant: place for place, variant in enumerate(ordered)}
+
+
+def _days(now: datetime, offer: Offer) -> float:
+    return round(max(0, (now - (offer.observed or now)).total_seconds()) / 86_400, 2)
+
+
+def _commonest(values: Sequence[str | None]) -> str | None:
+    return next((value for value, _ in Counter(filter(None, values)).most_common(1)), None)
+
+
+def _by_unit(found: Product) -> tuple[object, ...]:
+    priced = ((own, own.unit_price) for own in found.listings if prices.in_yuan(own.offer))
+    return min(((0, own.offer.in_stock is False, unit.per, unit.amount) for own, unit in priced if unit), default=(1,))
+
+
+_ORDERS: dict[Order, Callable[[Product], Any]] = {
+    "relevance": lambda found: -(found.score or 0),
+    "price": lambda found: min(prices.cost(listing.offer) for listing in found.listings),
+    "unit-price": _by_unit,
+    "shop": lambda found: min(shop_of(listing.offer) for listing in found.listings),
+    "brand": lambda found: (found.brand is None, found.brand),
+    "opinion": lambda found: -(found.opinion or 0),
+}

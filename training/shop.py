@@ -1,0 +1,37 @@
+"""Rebuilds shop/data/common.tsv from the catalogue of a data folder. It needs pypinyin."""
+
+import gzip
+import json
+import sys
+from collections import defaultdict
+from importlib.resources import files
+from pathlib import Path
+
+from pypinyin import lazy_pinyin
+
+from caifeng.shop.titles import read
+from caifeng.shop.vocabulary import Vocabulary
+
+LEAST = 3
+
+
+def main(data):
+    known, makers = Vocabulary(spread={}), defaultdict(set)
+    for path in sorted((data / "shop/catalog").glob("*.jsonl.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            for row in map(json.loads, lines):
+                title = read(row["title"], row.get("brand"), known, is_book=path.name.startswith("books"))
+                # The catalogue has few makers of cosmetics, so each kind of theirs counts as one.
+                line = title.kind if path.name.startswith("cosmetics") else None
+                for word in title.words:
+                    makers[word].add((title.brand or title.text[:6], line))
+    words = {word for word, own in makers.items() if len(own) >= LEAST and not word.isdigit()}
+    rows = ["# A word, how many makers' titles use it, and its pinyin. Made by training/shop.py."]
+    for word in sorted(words | {word for word in known.spellings() if not word.isascii()}):
+        chinese = len(word) > 1 and all("一" <= character <= "鿿" for character in word)
+        rows.append(f"{word}\t{len(makers[word])}\t{''.join(lazy_pinyin(word)) if chinese else ''}")
+    files("caifeng.shop").joinpath("data/common.tsv").write_text("\n".join(rows) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
