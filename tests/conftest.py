@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from caifeng import Workspace
+from loopback import Site
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -34,6 +35,20 @@ def workspace(tmp_path):
 @pytest.fixture
 def db(workspace):
     return workspace.database(create=True)
+
+
+@pytest.fixture
+def serve():
+    """Starts a `loopback.Site`."""
+    sites = []
+
+    def serve(*args, **options):
+        sites.append(Site(*args, **options))
+        return sites[-1]
+
+    yield serve
+    for site in sites:
+        site.close()
 
 
 @pytest.fixture

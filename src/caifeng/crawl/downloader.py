@@ -8,7 +8,6 @@ from functools import cache
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-from aiohttp.abc import AbstractResolver
 from yarl import URL
 
 from caifeng.crawl.addresses import Guard, PrivateAddressError, looks_public
@@ -55,10 +54,10 @@ class Reply:
 class Downloader:
     """Make it inside the event loop. `given` are the URLs that the user named, which may be private."""
 
-    def __init__(self, given: Iterable[str], proxy: str | None, resolver: AbstractResolver | None = None) -> None:
+    def __init__(self, given: Iterable[str], proxy: str | None) -> None:
         self._proxy = _checked_proxy(proxy) if proxy else None
         self._proxy_for = cache(self._choose_proxy)
-        self._guard = Guard(resolver or aiohttp.ThreadedResolver(), given)
+        self._guard = Guard(aiohttp.ThreadedResolver(), given)
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=self._guard, limit=0, ttl_dns_cache=300),
             cookie_jar=aiohttp.DummyCookieJar(),

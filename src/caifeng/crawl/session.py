@@ -1,14 +1,12 @@
 """Puts the crawler together for one run."""
 
-from __future__ import annotations
-
 import asyncio
 import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -28,9 +26,6 @@ from caifeng.records import Outcome, Reading
 from caifeng.store import crawls, pages
 from caifeng.store.database import Database
 
-if TYPE_CHECKING:
-    from aiohttp.abc import AbstractResolver
-
 T = TypeVar("T")
 
 _PAGES_RECALLED = 1000
@@ -48,7 +43,6 @@ class Session:
     """A site's known pace, in seconds between requests."""
     examples: tuple[Reading, ...] = ()
     progress: Callable[[str], None] = lambda _: None
-    resolver: Callable[[], AbstractResolver] | None = None
 
     def crawl(self) -> Crawled:
         number = crawls.begin(self.db, self.plan.key)
@@ -82,7 +76,7 @@ class Session:
         router = self._router(scope, frontier, number)
         hosts = Hosts(self.db, run.delay, run.concurrency, self.pace_of)
         async with AsyncExitStack() as stack:
-            downloader = Downloader((*plan.seeds, *plan.sites), run.proxy, self.resolver and self.resolver())
+            downloader = Downloader((*plan.seeds, *plan.sites), run.proxy)
             stack.push_async_callback(downloader.close)
             fetcher = Fetcher(downloader, self.cookies, hosts, ignore_robots=run.ignore_robots)
             stack.callback(fetcher.close)

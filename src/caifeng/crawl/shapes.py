@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 _NUMBER = re.compile(r"\d+")
+_ROUTE = re.compile(r"([acmrs]|mod|module|do|act|action|view|route|controller)=[a-z_/]{1,30}")  # index.php?mod=forum
 _NAME = re.compile(r"%|[-_+].*[-_+]|(\d+[a-z]+){2}|.{24}", re.IGNORECASE)
 
 
@@ -18,5 +19,7 @@ def shape_of(url: str) -> str:
         if _NAME.search(stem) or (0 < n == last and not query and not _NUMBER.search(stem)):
             stem = "*"
         segments[n] = _NUMBER.sub("#", stem) + dot + suffix
-    names = sorted({_NUMBER.sub("#", pair.partition("=")[0]) for pair in query.split("&")})
+    names = sorted(
+        {pair if _ROUTE.fullmatch(pair) else _NUMBER.sub("#", pair.partition("=")[0]) for pair in query.split("&")}
+    )
     return "/".join((host, *segments)) + (f"?{'&'.join(names)}" if query else "")

@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 from string import punctuation
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ids = NDArray[np.int32]
+Ids = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
 
 BREAK, IGNORED = 0, 1
@@ -56,3 +57,8 @@ class Terms(dict[str, int]):
 
             words = pieces(text)
         return np.fromiter(map(self.__getitem__, words), np.int32, len(words))
+
+
+def look_up(table: Floats, ids: Ids, default: float = 0) -> Floats:
+    """For a table made before some of these ids were."""
+    return np.where(ids < len(table), table.take(ids, mode="clip"), default)

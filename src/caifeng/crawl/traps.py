@@ -11,7 +11,7 @@ _STALE_TO_DEMOTE = 10
 _STALE_TO_DROP = 50
 _ALWAYS_READ, _READ_ONE_IN = 100, 8  # a shape that keeps saying new things needs only spot checks
 _LINES_REMEMBERED = 500_000
-_GENERATED = re.compile(r"\?|(?<!\d)(1\d|2\d)\d\d([-/_]\d\d?|\d\d|\d{4})?(?!\d)[^/]*(/\d\d?)*/?$")
+_GENERATED = re.compile(r"\?|(?<!\d)[12]\d{3}([-/_][01]?\d|[01]\d[0-3]\d)(?!\d)")
 _LOOPING = re.compile(r"((?:/[^/?]*[^/?\d][^/?]*)+?)\1\1(?=/)")
 _TOKEN = re.compile(r"(?<=[?&])[^=&]+=(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z\d-]{16,}(?=&|$)", re.IGNORECASE)
 
@@ -20,8 +20,8 @@ class Traps:
     def __init__(self) -> None:
         self._lines: set[int] = set()
         self._pages: Counter[str] = Counter()
-        self._stale: dict[str, int] = {}
-        """By shape: how many of its pages in a row said nothing new."""
+        self._stale: Counter[str] = Counter()
+        """By shape and by family: how many of its pages in a row said nothing new."""
 
     def observe(self, url: str, reading: Reading) -> None:
         shape = shape_of(url)
@@ -33,21 +33,25 @@ class Traps:
         before = len(self._lines)
         self._lines.update(map(hash, reading.text.encode().translate(None, b"0123456789").split(b"\n")))
         if len(self._lines) > before or any(record.url == url for record in reading.records):
-            self._stale.pop(shape, None)
+            for key in (shape, _family(shape)):
+                self._stale.pop(key, None)
         else:
-            self._stale[shape] = self._stale.get(shape, 0) + 1
+            self._stale.update({shape, _family(shape)})
 
     def suspects(self, url: str) -> bool:
         """Whether it should wait until all else is done."""
-        return bool(self._stale) and self._stale.get(shape_of(url), 0) >= _STALE_TO_DEMOTE
+        return bool(self._stale) and self._stale[_family(shape_of(url))] >= _STALE_TO_DEMOTE
 
     def condemns(self, url: str) -> bool:
         """Pages that differ in figures alone can be real, so only a query or a date makes them a trap."""
         if url.count("/") > 5 and _LOOPING.search(url[:300]):
             return True
-        return (
-            bool(self._stale) and self._stale.get(shape_of(url), 0) >= _STALE_TO_DROP and bool(_GENERATED.search(url))
-        )
+        return bool(self._stale) and self._stale[shape_of(url)] >= _STALE_TO_DROP and bool(_GENERATED.search(url))
+
+
+def _family(shape: str) -> str:
+    """Each mix of facets has a shape of its own, but all share a path."""
+    return "".join(shape.partition("?")[:2])
 
 
 def without_session(links: Sequence[Link]) -> Sequence[Link]:

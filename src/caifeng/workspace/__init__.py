@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from caifeng.workspace.status import Status
     from caifeng.workspace.topics import TopicJobs
     from caifeng.workspace.vectors import VectorJobs
+    from caifeng.workspace.watch import WatchJobs
 
 
 class Workspace(Folder):
@@ -159,6 +160,12 @@ class Workspace(Folder):
         from caifeng.workspace.vectors import VectorJobs
 
         return VectorJobs(self)
+
+    @cached_property
+    def watch(self) -> WatchJobs:
+        from caifeng.workspace.watch import WatchJobs
+
+        return WatchJobs(self)
 
 
 def _several(given: str | Sequence[str | Path]) -> tuple[str, ...]:

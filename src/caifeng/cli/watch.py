@@ -1,0 +1,5 @@
+"""`caifeng watch`."""
+
+from caifeng.cli.common import group
+
+app = group()
