@@ -9,6 +9,7 @@ import numpy as np
 from measure import data_folder, load, print_table
 
 from caifeng.learn import logistic, vectors
+from caifeng.learn.kinds import Kinds
 from caifeng.reviews import fitting, linear, sentiment
 from caifeng.reviews.sentiment import Model
 
@@ -62,9 +63,12 @@ def bundled(data: Path) -> None:
         "eprstmt": ("shop", polar(data, "eprstmt")),
     }
     print_table(
-        ["Test set", "Rows", "Model", *SCORES],
+        ["Test set", "Rows", "Model", *SCORES, "Linear alone"],
         (
-            [name, f"{len(labelled):,}", chosen or "general", *scores(sentiment.bundled(chosen), labelled)]
+            [
+                *(name, f"{len(labelled):,}", chosen or "general", *scores(sentiment.bundled(chosen), labelled)),
+                scores(sentiment.bundled(chosen, quick=True), labelled)[0],
+            ]
             for name, (domain, labelled) in sets.items()
             for chosen in (domain, None)
         ),
@@ -72,11 +76,9 @@ def bundled(data: Path) -> None:
 
 
 def left_out(data: Path) -> None:
-    """The general model, rebuilt without any review of food."""
-    pool = sentiment_models.Pool(
-        sentiment_models.read_sources(data) | {"goods": examples.goods(data, without="takeaway")}
-    )
-    models = {"Left out": pool.build("general"), "Learnt (bundled)": sentiment.bundled()}
+    """The general linear model, rebuilt without any review of food."""
+    sources = sentiment_models.read_sources(data, "general") | {"goods": examples.goods(data, without="takeaway")}
+    models = {"Left out": sentiment_models.build(sources, "general"), "Learnt": sentiment.bundled(quick=True)}
     takeaway = polar(data, "shopping", "takeaway")
     print_table(
         [f"{len(takeaway):,} takeaway reviews", *SCORES], ([k, *scores(m, takeaway)] for k, m in models.items())
@@ -85,8 +87,8 @@ def left_out(data: Path) -> None:
 
 def methods(data: Path) -> None:
     """Both methods of `reviews train` on the same reviews of goods, the linear one starting from nothing."""
-    labelled = {row["text"]: row["polarity"] for row in corpora.reviews(data, "shopping")}
-    blank, tested = Model(linear.Linear(np.zeros(2**linear.BITS, np.float32))), polar(data, "shopping")
+    labelled = {row["text"]: row["polarity"] for row in corpora.reviews(data, "shopping")[::4]}
+    blank, tested = Model(linear.Linear(np.zeros(linear.SIZE, np.float32), Kinds.none())), polar(data, "shopping")
     rows = []
     for name, fit in ("linear", fitting.linear_fit(blank)), ("recurrent", fitting.recurrent_fit(vectors.bundled())):
         started = time.process_time()
@@ -108,8 +110,8 @@ def peer(data: Path) -> None:
         started = time.process_time()
         right = [(SnowNLP(text).sentiments >= 0.5) == liked for text, liked in labelled]
         between = time.process_time()
-        model.judge(texts * 10)
-        theirs, ours = len(texts) / (between - started), 10 * len(texts) / (time.process_time() - between)
+        model.judge(texts * 3)
+        theirs, ours = len(texts) / (between - started), 3 * len(texts) / (time.process_time() - between)
         rows.append([domain, f"{len(texts):,}", f"{np.mean(right):.3f}", theirs, ours, ours / theirs])
     print_table(["Model", "Rows", "SnowNLP's accuracy", "SnowNLP per CPU s", "caifeng per CPU s", "Ratio"], rows)
 

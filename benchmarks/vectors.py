@@ -1,4 +1,4 @@
-"""Each way of learning word vectors, on the corpus of the bundled set, against people's judgements of words."""
+"""Each way of learning word vectors, on a fifth of the bundled set's corpus, against people's judgements of words."""
 
 import sys
 import time
@@ -49,7 +49,7 @@ def scores(learnt: Vectors, data: Path) -> list[str]:
 
 def rows(data: Path, methods: list[str]) -> Iterator[list[object]]:
     yield ["bundled", "", *scores(vectors.bundled(), data)]
-    corpus = embedding.Corpus.read(corpora.texts(data), min_count=8, max_words=50_000)
+    corpus = embedding.Corpus.read(list(corpora.texts(data))[::5], min_count=5, max_words=50_000)
     for method in methods:
         started = time.process_time()
         learnt = embedding.train(corpus, method)

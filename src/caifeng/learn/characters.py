@@ -29,6 +29,10 @@ class Characters:
         """Text `n` and the edge before it lie from `bounds[n]` to `bounds[n + 1]`."""
         self.size = int(self.bounds[-1])
 
+    def only(self, numbers: Ints) -> "Characters":
+        starts, ends = (self.bounds[numbers] + len(EDGE)).tolist(), self.bounds[numbers + 1].tolist()
+        return Characters([self.joined[start:end] for start, end in zip(starts, ends, strict=True)])
+
     def owners(self, positions: Ints) -> Ints:
         """The text that each of these ascending positions lies in."""
         return np.repeat(np.arange(len(self.lengths)), np.diff(np.searchsorted(positions, self.bounds)))

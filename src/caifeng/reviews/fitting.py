@@ -35,14 +35,13 @@ class Accuracy:
 def linear_fit(start: Model) -> Fit:
     """Corrects a linear model instead of starting from nothing, so that a few hundred reviews suffice."""
     assert isinstance(start.scorer, linear.Linear)
-    known = start.scorer.weights * start.temperature
+    known, kinds = start.scorer.weights * start.temperature, start.scorer.kinds
 
     def fit(texts: Sequence[str], targets: Floats, weights: Floats) -> Scorer:
-        features = linear.features(texts)
-        prior = linear.variances(features, least_count=2)
-        return linear.Linear(
-            known + logistic.fit(features, targets, weights, variances=prior, offsets=features @ known)
-        )
+        features = linear.features(texts, kinds)
+        prior = linear.variances(features, targets, weights, least_count=2)
+        corrections = logistic.fit(features, targets, weights, variances=prior, offsets=features @ known)
+        return linear.Linear(known + corrections, kinds)
 
     return fit
 

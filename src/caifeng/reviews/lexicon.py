@@ -15,7 +15,7 @@ from caifeng.learn.phrases import Phrases
 DATA = Path(__file__).parent / "data" / "sentiment"
 
 _NEGATION_REACH = 8  # characters, within the clause
-_BEFORE_CONTRAST, _AFTER_CONTRAST, _CONCEDED, _STRESSED = 0.6, 1.25, 0.5, 1.25
+_BEFORE_CONTRAST, _AFTER_CONTRAST, _CONCEDED, _STRESSED = 0.5, 1.25, 0.5, 1.25
 _IN_LATIN_WORD = np.array([chr(code).isalnum() for code in range(128)])
 
 
@@ -122,7 +122,7 @@ class Marked:
         emphasis[_until(turns, stops)] *= _AFTER_CONTRAST
         emphasis[_until(self._after(Role.CONCESSION), self._breaks)] *= _CONCEDED
         stressed = self._after(Role.DEGREE)
-        emphasis[stressed[stressed < self.characters.size]] *= _STRESSED
+        emphasis[stressed[self.characters.codes.take(stressed) != ord("\n")]] *= _STRESSED
         return emphasis
 
 

@@ -1,26 +1,39 @@
-"""The linear sentiment model: a weight for each character n-gram, turned by negation and scaled by contrast."""
+"""The linear sentiment model: a weight for each character n-gram, turned by negation and scaled by contrast.
+
+Each kind of goods that the model knows adds weights of its own: 小 praises an air conditioner's noise, not a room.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from caifeng.learn import ngrams, weight_files
-from caifeng.learn.characters import Characters, Floats, Ints, chunks
+from caifeng.learn.characters import Floats, Ints, chunks, covered
+from caifeng.learn.kinds import Kinds
 from caifeng.reviews.lexicon import Marked
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 BITS = 21
-OPINION, NEGATED_OPINION = 0, 1
-"""The features that all the lexicon's opinion words share."""
+COMMON = 2**BITS
+"""So many features serve every text. As many again are shared out among the kinds, and the lexicon's two come last."""
+SIZE = 2 * COMMON + 2
 
 _NEGATED = -0.3  # what is left of an n-gram's usual weight under negation; a feature of its own corrects this
 _LENGTH_PRIOR = 6
+
+
+class _Term(NamedTuple):
+    """At each of the positions, every row of `slots` counts `values` times."""
+
+    positions: Ints | slice
+    slots: Ints
+    values: Floats
 
 
 @dataclass(frozen=True)
@@ -28,68 +41,67 @@ class Linear:
     method: ClassVar[str] = "linear"
 
     weights: Floats
+    kinds: Kinds
 
     def evidence(self, marked: Marked) -> Floats:
         """Each position's part of its text's logit."""
-        slots, factors = _slots(marked.characters), _factors(marked)
-        evidence: Floats = self.weights.take(slots).sum(axis=0)
-        negated = np.flatnonzero(marked.negated)
-        evidence[negated] *= _NEGATED
-        evidence[negated] += self.weights.take(slots[:, negated] ^ 1).sum(axis=0)
-        evidence[marked.opinion_starts] += marked.opinion_signs * self.weights.take(_opinion_slots(marked))
-        evidence *= factors
+        evidence = np.zeros(marked.characters.size, np.float32)
+        for positions, slots, values in _terms(marked, self.kinds):
+            evidence[positions] += self.weights.take(slots).sum(axis=0) * values
         return evidence
 
     def arrays(self) -> weight_files.Arrays:
-        return {"shared": self.weights[:2], **weight_files.to_bytes("weights", np.append([0, 0], self.weights[2:]))}
+        return {**weight_files.to_bytes("weights", self.weights), **self.kinds.arrays()}
 
     @classmethod
     def from_arrays(cls, arrays: weight_files.Arrays) -> Linear:
-        weights = weight_files.from_bytes("weights", arrays).reshape(2**BITS)
-        weights[:2] = arrays["shared"]
-        return cls(weights)
+        return cls(weight_files.from_bytes("weights", arrays).reshape(SIZE), Kinds.from_arrays(arrays))
 
 
-def features(texts: Sequence[str]) -> csr_array[Any]:
-    """A row for each text, such that `features(texts) @ weights` is the sum of its evidence."""
+def features(texts: Sequence[str], kinds: Kinds) -> csr_array[Any]:
+    """A row for each text, such that `features @ weights` is the sum of its evidence."""
     from scipy import sparse
 
-    rows: csr_array[Any] = sparse.vstack([_features(Marked(characters)) for characters in chunks(texts)], format="csr")
-    return rows
+    blocks = []
+    for characters in chunks(texts):
+        owners = characters.owners(np.arange(characters.size)).astype(np.int32)
+        cells = [(values, owners[at], row) for at, slots, values in _terms(Marked(characters), kinds) for row in slots]
+        values, rows, columns = map(np.concatenate, zip(*cells, strict=True))
+        shape = len(characters.lengths), SIZE
+        blocks.append(sparse.csr_array((values.astype(np.float32), (rows, columns.astype(np.int32))), shape=shape))
+    stacked: csr_array[Any] = sparse.vstack(blocks, format="csr")
+    return stacked
 
 
-def variances(features: csr_array[Any], *, least_count: int) -> Floats:
-    """The prior for fitting. A rare n-gram may weigh more than a common one, and the rarest are left out."""
-    counts = np.bincount(features.indices, minlength=2**BITS)
-    prior: Floats = (np.log((features.shape[0] + 1000) / (counts + 1)) / 3.5) ** 2 * (counts >= least_count)
-    prior[[OPINION, NEGATED_OPINION]] = 100
+def variances(features: csr_array[Any], targets: Floats, weights: Floats, *, least_count: int) -> Floats:
+    """The prior for fitting. An n-gram may weigh more if it is rare, or leans to one side; the rarest are left out."""
+    counts = np.bincount(features.indices, minlength=SIZE)
+    rarity = np.log((features.shape[0] + 1000) / (counts + 1)) / 3.5
+    present = abs(features).sign().T
+    leaning = np.abs(np.log((present @ (weights * targets) + 1) / (present @ (weights * (1 - targets)) + 1)))
+    prior: Floats = 0.6 * rarity**2 * (leaning + 0.3) * (counts >= least_count)
+    prior[-2:] = 100
     return prior
 
 
-def _features(marked: Marked) -> csr_array[Any]:
-    from scipy import sparse
-
-    characters = marked.characters
-    slots, factors = _slots(characters), _factors(marked)
-    owners = characters.owners(np.arange(characters.size))
-    negated, opinions = np.flatnonzero(marked.negated), marked.opinion_starts
-    terms = [
-        *((owners, row, factors * np.where(marked.negated, _NEGATED, 1)) for row in slots),
-        *((owners[negated], row[negated] ^ 1, factors[negated]) for row in slots),
-        (owners[opinions], _opinion_slots(marked), factors[opinions] * marked.opinion_signs),
-    ]
-    rows, columns, values = map(np.concatenate, zip(*terms, strict=True))
-    places = rows.astype(np.int32), columns.astype(np.int32)
-    return sparse.csr_array((values.astype(np.float32), places), shape=(len(characters.lengths), 2**BITS))
-
-
-def _slots(characters: Characters) -> Ints:
+def _terms(marked: Marked, kinds: Kinds) -> Iterator[_Term]:
+    characters, factors = marked.characters, _factors(marked)
     slots = ngrams.slots(characters, BITS)
-    return np.maximum(slots, 2, out=slots)
+    negated, opinions = np.flatnonzero(marked.negated), marked.opinion_starts
+    signed = factors.copy()
+    signed[negated] *= _NEGATED
+    yield _Term(slice(None), slots, signed)
+    yield _Term(negated, slots.take(negated, axis=1) ^ 1, factors.take(negated))
+    yield _Term(
+        opinions, 2 * COMMON + marked.negated.take(opinions)[None], factors.take(opinions) * marked.opinion_signs
+    )
 
-
-def _opinion_slots(marked: Marked) -> Ints:
-    return np.where(marked.negated.take(marked.opinion_starts), NEGATED_OPINION, OPINION)
+    found = kinds.of(characters, slots)
+    known = np.flatnonzero(found)
+    starts, ends = characters.bounds.take(known), characters.bounds.take(known + 1)
+    places = covered(starts, ends)
+    salts = np.repeat(COMMON + 2 * found.take(known), ends - starts) + marked.negated.take(places)
+    yield _Term(places, slots.take(places, axis=1) ^ salts, factors.take(places))
 
 
 def _factors(marked: Marked) -> Floats:
@@ -97,6 +109,6 @@ def _factors(marked: Marked) -> Floats:
     characters = marked.characters
     scales = (characters.lengths + _LENGTH_PRIOR).astype(np.float32) ** -0.5
     factors = np.repeat(scales, np.diff(characters.bounds)) * marked.emphasis
-    same = characters.codes[1:] == characters.codes[:-1]
+    same = (characters.codes[1:] == characters.codes[:-1]) & (characters.codes[1:] != ord("\n"))
     factors[2:][same[1:-2] & same[:-3] & same[2:-1]] = 0
     return factors

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
@@ -18,7 +19,7 @@ from caifeng.reviews.lexicon import Marked
 UNKNOWN = " "
 """The word in row 0, which stands for every word without a vector."""
 
-_MOST_TOKENS = 300
+_MOST_TOKENS = 120
 
 
 class Tokens(NamedTuple):
@@ -52,10 +53,10 @@ class Recurrent:
     def evidence(self, marked: Marked) -> Floats:
         """Each word's verdict times the attention that it gets, at the word's position."""
         words, positions, counts = tokens(marked.characters)
-        inputs = self.vectors.matrix[[self.vectors.rows.get(word, 0) for word in words]]
+        rows = np.array([self.vectors.rows.get(word, 0) for word in words])
         firsts = np.cumsum(counts) - counts
-        forward = self._read(inputs, firsts, counts, 1, "l0")
-        states = np.hstack([forward, self._read(inputs, firsts + counts - 1, counts, -1, "l0_reverse")])
+        forward = self._read(rows, firsts, counts, 1, "l0")
+        states = np.hstack([forward, self._read(rows, firsts + counts - 1, counts, -1, "l0_reverse")])
         interest = self._apply("interest", np.tanh(self._apply("keys", states)))[:, 0]
         attention = np.exp(interest - np.repeat(np.maximum.reduceat(interest, firsts), counts))
         attention /= np.repeat(np.add.reduceat(attention, firsts), counts)
@@ -72,19 +73,24 @@ class Recurrent:
         model.evidence(Marked(Characters(["好"])))  # fails now, not later, if a layer is missing or misshapen
         return model
 
+    @cached_property
+    def _prompts(self) -> dict[str, Floats]:
+        """What each word brings to the gates. It does not depend on the context, and is most of the arithmetic."""
+        return {way: self._apply("gru", self.vectors.matrix, f"_ih_{way}") for way in ("l0", "l0_reverse")}
+
     def _apply(self, layer: str, inputs: Floats, suffix: str = "") -> Floats:
         outputs: Floats = inputs @ self.layers[f"{layer}.weight{suffix}"].T + self.layers[f"{layer}.bias{suffix}"]
         return outputs
 
-    def _read(self, inputs: Floats, firsts: Ints, counts: Ints, step: int, direction: str) -> Floats:
+    def _read(self, rows: Ints, firsts: Ints, counts: Ints, step: int, direction: str) -> Floats:
         """The state after each word, with all the texts advancing together, longest first."""
-        prompts = self._apply("gru", inputs, f"_ih_{direction}")
+        prompts = self._prompts[direction]
         size = prompts.shape[1] // 3
         firsts = firsts[np.argsort(-counts)]
-        state, states = np.zeros((len(counts), size), np.float32), np.empty((len(inputs), size), np.float32)
+        state, states = np.zeros((len(counts), size), np.float32), np.empty((len(rows), size), np.float32)
         for n in range(counts.max()):
             places = firsts[: (counts > n).sum()] + n * step
-            state, prompt = state[: len(places)], prompts[places]
+            state, prompt = state[: len(places)], prompts.take(rows[places], axis=0)
             memory = self._apply("gru", state, f"_hh_{direction}")
             reset, keep = np.hsplit(sigmoid(prompt[:, :-size] + memory[:, :-size]), 2)
             new = np.tanh(prompt[:, -size:] + reset * memory[:, -size:])

@@ -13,7 +13,7 @@ from caifeng.learn.vectors import Vectors
 from caifeng.reviews.recurrent import UNKNOWN, Recurrent, tokens
 
 _HIDDEN = 48
-_BATCH = 64
+_GIVEN_WORDS = 50_000  # kept even if no review has them
 _LEAST_COUNT = 3  # for a word that the given vectors lack to get one
 
 
@@ -46,10 +46,13 @@ def fit(
 ) -> Recurrent:
     words, _, counts = tokens(Characters(texts))
     own = [word for word, count in Counter(words).items() if count >= _LEAST_COUNT]
-    vocabulary = list(dict.fromkeys([UNKNOWN, *own, *vectors.words]))
+    vocabulary = list(dict.fromkeys([UNKNOWN, *own, *vectors.words[:_GIVEN_WORDS]]))
     rows = {word: n for n, word in enumerate(vocabulary)}
     embeddings = np.zeros((len(rows), vectors.matrix.shape[1]), np.float32)
-    embeddings[[rows[word] for word in vectors.words]] = vectors.units * 5  # near the scale that a GRU starts for
+    given = [word for word in vocabulary if word in vectors]
+    embeddings[[rows[word] for word in given]] = [
+        vectors[word] * 5 for word in given
+    ]  # near the scale that a GRU starts for
     sequences = torch.tensor([rows.get(word, 0) for word in words]).split(counts.tolist())  # type: ignore[no-untyped-call, unused-ignore]
 
     torch.manual_seed(0)
@@ -74,8 +77,8 @@ def fit(
 
 def _batches(lengths: Ints, epochs: int) -> Iterator[list[int]]:
     """Texts of like length go together, since a batch takes as many steps as its longest."""
-    random = np.random.default_rng(0)
+    random, size = np.random.default_rng(0), int(np.clip(len(lengths) // 500, 32, 128))
     for _ in range(epochs):
         order = np.argsort(lengths * random.uniform(0.8, 1.2, len(lengths)))
-        for start in random.permutation(range(0, len(order), _BATCH)):
-            yield order[start : start + _BATCH].tolist()
+        for start in random.permutation(range(0, len(order), size)):
+            yield order[start : start + size].tolist()

@@ -1,7 +1,7 @@
 """Whether a review praises or faults, how surely, and in which words."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import BinaryIO, Literal, NamedTuple, Protocol
 import numpy as np
 
 from caifeng.learn import weight_files
-from caifeng.learn.characters import Characters, Floats, Ints, chunks
+from caifeng.learn.characters import Characters, Floats, Ints, chunks, covered
 from caifeng.learn.logistic import sigmoid
 from caifeng.records import Domain
 from caifeng.reviews.lexicon import DATA, Marked, Spans
@@ -21,7 +21,8 @@ Label = Literal["positive", "negative", "neutral"]
 _KIND = "sentiment model"
 _LABELS = np.array(["neutral", "positive", "negative"], object)  # by sign
 _UNSURE = 0.1  # how far from even odds a text must be to take a side
-_UNSURE_WITHOUT_OPINION_WORDS = 0.25
+_UNSURE_WITHOUT_OPINION_WORDS = 0.3
+_SECOND_OPINION = 1.1  # as a logit: probabilities from 0.25 to 0.75
 _MOST_WORDS = 3
 _LONGEST_CLAUSE = 20
 
@@ -52,9 +53,11 @@ class Model:
 
     scorer: Scorer
     temperature: float = 1.0
+    second: Callable[[], "Model"] | None = None
+    """Loads a slower model, which gets half the say on the texts that this one is unsure of."""
 
     def logits(self, texts: Sequence[str]) -> Floats:
-        parts = [self._logits(chunk, self.scorer.evidence(Marked(chunk))) for chunk in chunks(texts)]
+        parts = [_logits(chunk, self._evidence(Marked(chunk))) for chunk in chunks(texts)]
         return np.concatenate([[], *parts])
 
     def probabilities(self, texts: Sequence[str]) -> Floats:
@@ -64,15 +67,21 @@ class Model:
         return [sentiment for chunk in chunks(texts) for sentiment in self._judge(Marked(chunk))]
 
     def write(self, file: BinaryIO) -> None:
+        """Without the second model."""
         own = {"method": np.array(self.scorer.method), "temperature": np.array(self.temperature)}
         weight_files.write(file, _KIND, {**own, **self.scorer.arrays()})
 
-    def _logits(self, characters: Characters, evidence: Floats) -> Floats:
-        return np.where(characters.lengths, characters.totals(evidence).astype(float) * self.temperature, 0)
+    def _evidence(self, marked: Marked) -> Floats:
+        characters, evidence = marked.characters, self.scorer.evidence(marked) * self.temperature
+        unsure = np.flatnonzero(np.abs(characters.totals(evidence)) < _SECOND_OPINION)
+        if self.second and len(unsure):
+            places = covered(characters.bounds[unsure], characters.bounds[unsure + 1])
+            evidence[places] = (evidence[places] + self.second()._evidence(Marked(characters.only(unsure)))) / 2
+        return evidence
 
     def _judge(self, marked: Marked) -> list[Sentiment]:
-        characters, evidence = marked.characters, self.scorer.evidence(marked)
-        positive = sigmoid(self._logits(characters, evidence)).round(4)
+        characters, evidence = marked.characters, self._evidence(marked)
+        positive = sigmoid(_logits(characters, evidence)).round(4)
         phrases = marked.opinion_phrases()
         has_words = np.diff(np.searchsorted(phrases.starts, characters.bounds)) > 0
         sure = np.abs(positive - 0.5) >= np.where(has_words, _UNSURE, _UNSURE_WITHOUT_OPINION_WORDS)
@@ -82,9 +91,16 @@ class Model:
 
 
 @cache
-def bundled(domain: Domain | None = None) -> Model:
-    """The model for films or for goods, else the general one."""
-    return load(DATA / f"{domain or 'general'}.npz")
+def bundled(domain: Domain | None = None, *, quick: bool = False) -> Model:
+    """The model for films or for goods, else the general one. A `quick` one asks for no second opinion."""
+    if quick:
+        return load(DATA / f"{domain or 'general'}.npz")
+    return replace(bundled(domain, quick=True), second=_bundled_recurrent)
+
+
+@cache
+def _bundled_recurrent() -> Model:
+    return load(DATA / "recurrent.npz")
 
 
 def load(path: str | Path) -> Model:
@@ -98,6 +114,10 @@ def _from_arrays(arrays: weight_files.Arrays) -> Model:
     from caifeng.reviews.recurrent import Recurrent
 
     return Model(Recurrent.from_arrays(arrays), float(arrays["temperature"]))
+
+
+def _logits(characters: Characters, evidence: Floats) -> Floats:
+    return np.where(characters.lengths, characters.totals(evidence).astype(float), 0)
 
 
 def _deciding_words(marked: Marked, phrases: Spans, evidence: Floats, sides: Ints) -> list[tuple[str, ...]]:
