@@ -119,7 +119,9 @@ class Topic:
         # With its own share left in, a page would always resemble the side that it is on.
         along = matrix.by_page(unit * direction[matrix.terms]) - shares
         high, low = (side @ along / (side.sum() + 1) for side in (picked, 1 - picked))
-        spread = max(high - low, 0) + 0.005
+        # Until some pages are plainly relevant, the direction is noise.
+        plain = np.count_nonzero(picked > 0.5)
+        spread = (max(high - low, 0) + 0.005) * (plain + 1) / (plain + 0.001)
         self._direction, self._middle = direction / spread, (high + low) / 2 / spread
 
         relevance = self._relevance(matrix, along / spread - self._middle)

@@ -13,7 +13,7 @@ from caifeng.text.normalise import squeeze
 from caifeng.text.urls import canonical
 
 MAX_DEPTH = 15_000
-_UNSEEN = ["script", "style", "noscript", "template"]
+_NOT_CONTENT = ["script", "style", "noscript", "template", "nav", "select"]
 _BLOCKS = "p, div, br, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6, pre, section, blockquote"
 _NEVER_CLOSED = "p|li|d[dt]|t[dhr]|option|[bh]r|img|input|meta|link|area|col|source|wbr"
 _NESTING = re.compile(rf"<(/?)(?!(?:{_NEVER_CLOSED})\b)[a-z][^<>]*+(?<!/)>", re.IGNORECASE)
@@ -45,18 +45,18 @@ class Document:
 
     @cached_property
     def visible_text(self) -> str:
-        """A line for each run of text."""
+        """A line for each run of text, without the menus. Quicker than `prose`."""
         tree = self.tree
-        if tree.body and tree.body.css_first(",".join(_UNSEEN)):
+        if tree.body and tree.body.css_first(",".join(_NOT_CONTENT)):
             tree = tree.clone()
-            tree.strip_tags(_UNSEEN)
+            tree.strip_tags(_NOT_CONTENT)
         return tree.body.text(separator="\n") if tree.body else ""
 
     @cached_property
     def prose(self) -> str:
         """A line for each block, without the menus."""
         tree = self.tree.clone()
-        tree.strip_tags([*_UNSEEN, "nav", "select"])
+        tree.strip_tags(_NOT_CONTENT)
         for node in tree.css(_BLOCKS):
             node.insert_before("\n")
         return tree.body.text() if tree.body else ""

@@ -100,7 +100,7 @@ def _page_of(record: Any) -> Page | None:
     if record.http_headers.get_statuscode() != "200" or not readable or "svg" in (headers["content_type"] or ""):
         return None
     body = record.content_stream().read(MAX_BODY + 1)
-    if len(body) <= MAX_BODY and not record.raw_stream.read(1) and getattr(record.raw_stream, "limit", 0):
-        raise EOFError
+    if len(body) <= MAX_BODY and record.length and not record.raw_stream.read(1) and record.raw_stream.limit:
+        raise EOFError  # warcio reads a file that was cut short without complaint
     fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date") or "")
     return Page(url=url, body=body, fetched=fetched, **headers)

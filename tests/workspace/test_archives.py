@@ -1,0 +1,36 @@
+import pytest
+
+from caifeng import CaifengError, Workspace
+from loopback import page
+
+STORY = page(
+    "青禾市开通第一条地铁线路", "/other", text="青禾市第一条地铁线路今天开通，全长二十公里，设十五座车站。" * 8
+)
+
+
+@pytest.fixture
+def crawled(workspace, serve):
+    workspace.crawl(serve({"/": STORY.encode("gbk"), "/other": page("别的")}).home, delay=0, extract=False)
+    return workspace
+
+
+@pytest.mark.parametrize("name", ["pages.warc", "pages.warc.gz"])
+def test_an_archive_imports_as_the_same_pages_with_their_records(crawled, tmp_path, name):
+    assert crawled.export_file("pages", tmp_path / name) == 2
+    with Workspace(tmp_path / "other") as other:
+        assert [other.import_file(tmp_path / name).pages for _ in range(2)] == [2, 0]
+        assert list(other.export("pages")) == list(crawled.export("pages"))
+        assert other.status().articles == 1
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-30], lambda data: b"hello\n", lambda data: b""])
+def test_a_damaged_archive_is_named(crawled, tmp_path, damage):
+    archive = tmp_path / "pages.warc"
+    crawled.export_file("pages", archive)
+    archive.write_bytes(damage(archive.read_bytes()))
+    with pytest.raises(CaifengError, match=r"pages\.warc"):
+        crawled.import_file(archive)
+
+
+def test_stored_pages_are_read_again_without_fetching(crawled):
+    assert [crawled.reread().new for _ in range(2)] == [1, 0]

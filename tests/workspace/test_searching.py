@@ -1,0 +1,74 @@
+from datetime import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from caifeng import UsageError
+from caifeng.records import BEIJING, Article, Film, Offer, Review
+from caifeng.store import records
+from caifeng.text.searching import phrases, snippet
+from loopback import page
+
+STORED = [
+    Article(id="chip", title="国产AI芯片发布", text="新的芯片今天发布。"),
+    Article(id="said", title="消息", text="He SAID so. 就这样，式子成立。"),
+    Offer(id="phone", title="ＩＰＨＯＮＥ15 手机"),
+    Film(id="film", url="https://film.example/1", title="雾港", synopsis="一部電影", cast=("林晚",)),
+    Review(id="review", text='他说 "NEAR" the -end* 了', subject="雾港"),
+]
+
+
+def add(db, *some):
+    records.add(db, records.pack(some, "test", datetime.now(BEIJING)))
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("AI", ["chip"]),
+        ("芯片 国产", ["chip"]),
+        ("芯片 手机", []),
+        ("iphone", ["phone"]),
+        ("iPhone 15", ["phone"]),
+        ("电影", ["film"]),
+        ("林晚", ["film"]),
+        ("雾港", ["film", "review"]),
+        ("样式", []),
+        ('"NEAR', ["review"]),
+        ("-end*", ["review"]),
+        ("NEAR(the OR end)", []),
+    ],
+)
+def test_what_a_query_finds(workspace, db, query, found):
+    add(db, *STORED)
+    assert [hit.id for hit in workspace.search(query)] == found
+
+
+def test_a_query_without_words(workspace):
+    with pytest.raises(UsageError):
+        workspace.search('"*')
+
+
+def test_the_index_follows_changes(workspace, db):
+    add(db, *STORED)
+    assert workspace.search("林晚")
+    add(db, Film(id="film", url="https://film.example/1", title="雾港", cast=("周野",)))
+    assert ([hit.id for hit in workspace.search("周野")], workspace.search("林晚")) == (["film"], [])
+
+
+def test_a_page_and_its_article_are_one_hit_and_markup_stays_text(workspace, serve, run):
+    text = "这一段讲的是<b>段落</b>样式，以及[red]怎样\x1b[2J使用它们。" * 12
+    workspace.crawl(serve({"/": page("关于段落的说明", text=text)}).home)
+    [hit] = run("search", "段落样式", "--json").rows
+    assert (hit["kind"], hit["snippet"][slice(*hit["highlights"][0])]) == ("article", "段落样式")
+    assert [hit.kind for hit in workspace.search("段落样式", kind="page")] == ["page"]
+    shown = run("search", "段落样式").out
+    assert "[red]" in shown
+    assert "\x1b" not in shown
+
+
+@given(st.text("前后文…㈱ﬁ ，", max_size=200), st.sampled_from(["電影", "电影"]), st.text("前后文…㈱ ，", max_size=200))
+def test_a_highlight_covers_the_words_as_they_were_written(before, word, after):
+    shown = snippet(before + word + after, phrases("电影"))
+    assert [shown.text[start:end] for start, end in shown.highlights] == [word]
