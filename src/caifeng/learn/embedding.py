@@ -61,7 +61,7 @@ class Corpus:
     def cooccurrences(self) -> sparse.csr_array[Any]:
         """How often two words stand within the window of each other, a pair at distance d counting 1/d."""
         shape = len(self.words), len(self.words)
-        total: sparse.csr_array[Any] = sparse.csr_array(shape, dtype=np.float32)
+        total: Any = sparse.csr_array(shape, dtype=np.float32)
         for start in range(0, len(self.tokens), _BLOCK):
             pairs = []
             for distance in range(1, _WINDOW + 1):
