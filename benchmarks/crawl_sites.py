@@ -3,7 +3,6 @@
 import json
 import random
 import sys
-from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
@@ -39,10 +38,8 @@ def folder_site(root: Path) -> Site:
 def shop(seed: int, products: int = 400) -> Site:
     """Products in paged categories, among a blog, a forum, help pages, brands and tags. The seed picks its URLs."""
     dice = random.Random(seed)
-    item: Callable[[int], str] = dice.choice(
-        ["/item/{}.html".format, "/goods.php?id={}".format, lambda n: f"/p/green-tea-no-{n}", "/{}.html".format]
-    )
-    listing = dice.choice(["/list/{}-{}.html", "/cat.php?c={}&page={}", "/c/{}/page/{}"]).format
+    item = ["/item/{}.html", "/goods.php?id={}", "/p/green-tea-no-{}", "/{}.html"][seed % 4].format
+    listing = ["/list/{}-{}.html", "/cat.php?c={}&page={}", "/c/{}/page/{}"][seed % 3].format
     others = [f"/{name}/{n}.html" for name, count in (("blog", 500), ("bbs", 700), ("help", 60)) for n in range(count)]
     others += [f"/{name}/{n}" for name in ("brand", "tag") for n in range(60)]
 

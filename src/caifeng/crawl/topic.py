@@ -91,9 +91,10 @@ class Topic:
     def _count(self, reading: Reading, prior: float) -> Judged:
         if len(self._lines) > _LINES_REMEMBERED:
             self._lines.clear()
-        # A line that several pages have shown is the site's menu or footer.
+        # A line that several pages have shown is the site's menu or footer, and an anchor is about another page.
+        anchors = set() if reading.is_feed else {link.anchor for link in reading.links}
         lines = dict.fromkeys(reading.text[: 10 * _CHARACTERS_READ].split("\n"))
-        own = "\n".join([line for line in lines if self._lines.get(hash(line), 0) < 2])
+        own = "\n".join([line for line in lines if self._lines.get(hash(line), 0) < 2 and line.strip() not in anchors])
         self._lines.update(map(hash, lines))
         title, body = self.terms.of(reading.title or ""), self.terms.of(own[:_CHARACTERS_READ])
         weights = np.full(len(title) + len(body), 450 / (len(body) + 100))
