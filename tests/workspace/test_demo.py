@@ -8,7 +8,7 @@ from caifeng import CaifengError
 def test_the_analyses_find_what_the_sample_holds(workspace):
     demo = workspace.demo()
     assert sorted(len(merged.records) for merged in demo.films) == [2, 2, 3, 3, 3, 3, 3]
-    assert sorted(len(topic.stories) for topic in demo.topics) == [1, 1, 1, 2, 2, 3, 3, 3, 5]
+    assert sorted(topic.stories for topic in demo.topics) == [1, 1, 1, 2, 2, 3, 3, 3, 5]
     assert "纸鹤" in demo.topics[0].headline
     assert [len(search.results[0].offers) for search in demo.searches] == [3, 3, 3]
     with demo.served() as address, build_opener(ProxyHandler({})).open(address) as reply:

@@ -55,7 +55,7 @@ def _summarise(found: "Demo") -> None:
     show(
         found.topics[:5],
         False,
-        {"Hot topics": lambda t: t.headline, "Stories": lambda t: len(t.stories), "Heat": lambda t: t.heat},
+        {"Hot topics": lambda t: t.headline, "Stories": lambda t: t.stories, "Heat": lambda t: t.heat},
     )
     print_lines("")
     show(

@@ -1,46 +1,49 @@
-"""`caifeng topics`."""
+"""`caifeng topics`: the stored topics, and the user's decisions on them."""
 
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
+from caifeng.cli import topic_tasks
+from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
+from caifeng.output.messages import say
 
-app = group("News: topics and their heat.")
+app = group("News: topics, their heat, and tracking.")
+app.add_typer(topic_tasks.app)
 
-
-@app.command()
-def detect(
-    file: Annotated[Path | None, typer.Argument(help="A table of stories; else the stored ones.")] = None,
-    column: ColumnOption = None,
-    workspace: WorkspaceOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Give each story its topic."""
-    with opened(workspace) as ws:
-        placed = ws.topics.detect(file, columns=chosen_columns(column))
-        show(placed, as_json, {"Topic": lambda p: p.topic, "Id": lambda p: p.id, "Title": lambda p: p.title})
+TopicArgument = Annotated[str, typer.Argument(help="Its id, such as t7. A merged id leads to its successor.")]
+TopicsArgument = Annotated[list[str], typer.Argument(metavar="TOPIC...", help="Their ids, such as t7 t12.")]
+EndOption = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="The period's last day or moment, as in 2024-05-01; else the newest story's."),
+]
+OutputOption = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write an HTML page.")]
+LanguageOption = Annotated[Literal["zh", "en"], typer.Option(help="The page's language.")]
+UndoOption = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 
 
 @app.command()
 def hot(
-    days: Annotated[int, typer.Option(min=1, help="Count this many days, up to the newest story.")] = 7,
-    limit: Annotated[int, typer.Option(min=1, help="How many topics to list.")] = 20,
+    days: Annotated[float, typer.Option(help="The length of the period. 0.25 is six hours.")] = 7,
+    end: EndOption = None,
+    limit: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many topics to list.")] = 20,
+    muted: Annotated[bool, typer.Option("--muted", help="List muted topics too.")] = False,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Rank the stored topics by heat. Reposts count as one story."""
+    """Rank the topics of a period by heat."""
     with opened(workspace) as ws:
         show(
-            ws.topics.hot(days=days, limit=limit),
+            ws.topics.hot(days=days, end=_moment(end), limit=limit, muted=muted),
             as_json,
             {
-                "Topic": lambda topic: topic.id,
+                "Topic": lambda topic: topic.id + "*" * topic.followed,
                 "Heat": lambda topic: topic.heat,
-                "Stories": lambda topic: len(topic.stories),
+                "Stage": lambda topic: "muted" if topic.muted else topic.stage,
+                "Stories": lambda topic: topic.stories,
                 "Sources": lambda topic: len(topic.sources),
-                "Latest": lambda topic: topic.last,
                 "Headline": lambda topic: topic.headline,
             },
         )
@@ -48,19 +51,103 @@ def hot(
 
 @app.command("show")
 def show_topic(
-    topic: Annotated[str, typer.Argument(help="Its id, such as t7. A merged id leads to its successor.")],
+    topic: TopicArgument,
+    stories: Annotated[bool, typer.Option("--stories", help="List every story, not only the developments.")] = False,
+    output: OutputOption = None,
+    language: LanguageOption = "zh",
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List the stories of one topic."""
+    """Describe one topic, with its timeline."""
+    from caifeng.cli.topic_views import print_profile
+
     with opened(workspace) as ws:
-        found = ws.topics.get(topic)
+        if output:
+            ws.topics.save([topic], output, language=language)
+            say(f"Wrote {output}.")
         if as_json:
-            show([found], as_json, {})
-        else:
-            show(
-                found.stories,
-                as_json,
-                {"Published": lambda s: s.published, "Title": lambda s: s.title, "Sources": lambda s: s.sources},
-                title=f"{found.id}  {found.headline}",
-            )
+            show([ws.topics.get(topic)], as_json, {})
+        elif not output:
+            print_profile(ws.topics.get(topic), stories)
+
+
+@app.command()
+def curve(
+    topics: TopicsArgument,
+    by: Annotated[Literal["hour", "day", "week"] | None, typer.Option(help="Else whichever suits the span.")] = None,
+    days: Annotated[float | None, typer.Option(help="The length of the period; else the topics' lives.")] = None,
+    end: EndOption = None,
+    output: OutputOption = None,
+    language: LanguageOption = "zh",
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show how topics developed, alone or compared."""
+    from caifeng.cli.topic_views import print_curves
+
+    with opened(workspace) as ws:
+        points = ws.topics.curves(topics, unit=by, days=days, end=_moment(end))
+        if output:
+            ws.topics.save(topics, output, points, language=language)
+            say(f"Wrote {output}.")
+        if as_json:
+            show(points, as_json, {})
+        elif not output:
+            print_curves(points)
+
+
+@app.command()
+def rename(
+    topic: TopicArgument,
+    name: Annotated[str, typer.Argument(help='Its new name. With "", it goes by its headline again.')],
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Give a topic a name of your own."""
+    with opened(workspace) as ws:
+        ws.topics.rename(topic, name)
+        found = ws.topics.topic(topic)
+        say(f"{found.id} is now {found.headline}")
+
+
+@app.command()
+def merge(topics: TopicsArgument, workspace: WorkspaceOption = None) -> None:
+    """Make one topic of several."""
+    with opened(workspace) as ws:
+        say(f"They are now {ws.topics.merge(topics)}.")
+
+
+@app.command()
+def split(
+    topic: TopicArgument,
+    development: Annotated[list[int] | None, typer.Option(metavar="N", help="A development to take out.")] = None,
+    story: Annotated[list[int] | None, typer.Option(metavar="N", help="A story to take out.")] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Make a topic of some developments or stories of another. `topics show` gives their numbers."""
+    with opened(workspace) as ws:
+        rest, taken = ws.topics.split(topic, developments=development or (), stories=story or ())
+        say(f"They are now {taken}, and the rest is {rest}.")
+
+
+@app.command()
+def mute(topic: TopicArgument, undo: UndoOption = False, workspace: WorkspaceOption = None) -> None:
+    """Keep a topic out of hot lists and alerts."""
+    with opened(workspace) as ws:
+        ws.topics.mute(topic, not undo)
+        say(f"Muted: {', '.join(ws.topics.muted()) or 'none'}.")
+
+
+@app.command()
+def follow(topic: TopicArgument, undo: UndoOption = False, workspace: WorkspaceOption = None) -> None:
+    """Have `caifeng watch` tell you of a topic's developments."""
+    with opened(workspace) as ws:
+        ws.topics.follow(topic, not undo)
+        say(f"Followed: {', '.join(ws.topics.followed()) or 'none'}.")
+
+
+def _moment(spelt: str | None) -> datetime | None:
+    if spelt is None:
+        return None
+    from caifeng.news.moments import end_of
+
+    return end_of(spelt)

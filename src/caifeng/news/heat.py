@@ -1,96 +1,132 @@
-"""What a topic is about, and how much attention it has."""
+"""How much attention a topic has, and which way it is going. Times are Unix seconds."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from math import log2
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from math import log2, sqrt
+from statistics import median
+from typing import NamedTuple
 
-from caifeng.news.reposts import fold_reposts
-from caifeng.news.vectors import terms
-from caifeng.records import BEIJING, Article
+import numpy as np
 
-_HALF_LIFE = timedelta(days=2)
+from caifeng.news.results import Point, Stage, Unit
+from caifeng.records import BEIJING
 
-
-@dataclass(frozen=True, slots=True)
-class Story:
-    """An article and its reposts."""
-
-    title: str
-    published: datetime | None
-    url: str | None
-    sources: tuple[str, ...]
-    """The earliest first."""
+HOUR, DAY = 3600, 86400
+SECONDS: dict[Unit, int] = {"hour": HOUR, "day": DAY, "week": 7 * DAY}
+_MONDAY = datetime(2001, 1, 1, tzinfo=BEIJING).timestamp()
+_ROUTINE = 0.05
+_RISING, _FADING = 1.3, 0.6
+_TOO_LITTLE = 0.2
+"""With less than this part of the usual collected, finding nothing on a topic says nothing."""
 
 
-@dataclass(frozen=True, slots=True)
-class Topic:
-    id: str
-    headline: str
+class Sighting(NamedTuple):
+    """One article."""
+
+    topic: int
+    development: int
+    routine: bool
+    story: int
+    time: float
+    source: str | None
+    record: int
+
+
+class Period:
+    """A stretch of time, with a clock that runs only as articles are collected. So a day off cools nothing."""
+
+    def __init__(self, start: float, end: float, hours: Sequence[tuple[int, int]]) -> None:
+        self.start, self.end = start, end
+        self._hours, self._counts = np.array(hours, float).reshape(-1, 2).T
+        self._edges = (np.repeat(self._hours, 2) + np.tile([0, 1], len(hours))).clip(start / HOUR, end / HOUR) * HOUR
+        self._clock = self._running(self._counts)
+        self.collected = int(self._counts.sum())
+
+    def age(self, time: float) -> float:
+        """The part of the period's articles that came later."""
+        return 1 - float(np.interp(time, self._edges, self._clock))
+
+    def stage(self, times: Sequence[float], born: float) -> Stage:
+        """From the topic's articles in each third of the period, with thirds measured in articles on other topics."""
+        if not times:
+            return "fading"
+        own = np.bincount(np.searchsorted(self._hours, np.floor_divide(times, HOUR)), minlength=len(self._hours))
+        ticks = np.interp([born, *times], self._edges, self._running(self._counts - own + 0.5))
+        early, middle, late = np.bincount(np.minimum(ticks[1:] * 3, 2).astype(int), minlength=3)
+        if born > self.start and ticks[0] >= 2 / 3:
+            return "new"
+        return "fading" if late < _FADING * max(early, middle) else "rising" if late > _RISING * middle else "peak"
+
+    @staticmethod
+    def _running(counts: np.ndarray) -> np.ndarray:
+        """The part collected by the start and by the end of each hour."""
+        totals = np.cumsum(counts)
+        return np.column_stack([totals - counts, totals]).ravel() / (counts.sum() or 1)
+
+
+class Heat(NamedTuple):
     heat: float
-    articles: int
-    sources: tuple[str, ...]
-    first: datetime | None
-    last: datetime | None
-    stories: tuple[Story, ...]
+    leader: list[Sighting]
+    """The articles of the hottest development."""
 
 
-def describe(id: str, articles: Sequence[Article], end: datetime) -> Topic:
-    """The topic as it stands at `end`."""
-    copies = [[articles[place] for place in story] for story in fold_reposts(articles)]
-    stories = tuple(Story(_title(story[0]), story[0].published, story[0].url, _sources(story)) for story in copies)
-    sources = _sources([article for story in copies for article in story])
-    attention = sum(
-        _breadth(story.sources) * 0.5 ** ((end - _time(original, end)) / _HALF_LIFE)
-        for story, (original, *_) in zip(stories, copies, strict=True)
+def heat(articles: Iterable[Sighting], period: Period) -> Heat:
+    """Of one topic. Each further development counts half as much, so a broad theme cannot outweigh an event."""
+    developments, days = defaultdict(list), set()
+    for article in articles:
+        developments[article.development].append(article)
+        days.add((article.time - _MONDAY) // DAY)
+    ranked = sorted(
+        (Heat(strength(own) / (1 + 2 * period.age(own[-1].time)), own) for own in developments.values()),
+        key=lambda found: -found.heat,
     )
-    times = [article.published for article in articles if article.published]
-    return Topic(
-        id=id,
-        headline=_title(_most_typical([story[0] for story in copies])),
-        heat=round(attention * _breadth(sources), 3),
-        articles=len(articles),
-        sources=sources,
-        first=min(times, default=None),
-        last=max(times, default=None),
-        stories=stories,
-    )
+    total = sum(found.heat / 2**rank for rank, found in enumerate(ranked[:10]))
+    return Heat(total * (1 + log2(len(days)) / 8), ranked[0].leader) if ranked else Heat(0, [])
 
 
-def hot_list(topics: Mapping[str, Sequence[Article]], days: int | None = None) -> list[Topic]:
-    """The topics by their heat in the last days of the collection, or in all of it."""
-    now = datetime.now(BEIJING)
-    times = (article.published for articles in topics.values() for article in articles if article.published)
-    end = max((time for time in times if time <= now), default=now)
-    described = (
-        describe(id, recent, end)
-        for id, articles in topics.items()
-        if (recent := [article for article in articles if not days or (end - _time(article, end)).days < days])
-    )
-    return sorted(described, key=lambda topic: -topic.heat)
+def strength(development: Sequence[Sighting]) -> float:
+    """Volume times breadth, from articles in order of time. A source that only reposted counts half."""
+    discount = _ROUTINE if development[0].routine else 1
+    if len(development) == 1:
+        return discount
+    carriers: defaultdict[int, dict[str | None, None]] = defaultdict(dict)
+    for article in development:
+        carriers[article.story][article.source] = None
+    volume = sum(sqrt(len(sources)) for sources in carriers.values())
+    independent = {next(iter(sources)) for sources in carriers.values()}
+    breadth = log2(1 + (len(independent) + len({article.source for article in development})) / 2)
+    return float(discount * volume**0.75 * breadth)
 
 
-def _time(article: Article, end: datetime) -> datetime:
-    return min(article.published or article.observed or end, end)
+def slots(start: float, end: float, unit: Unit) -> range:
+    """The starts of the hours, days or weeks in Beijing that a period touches."""
+    return range(_slot(start, unit), int(end) + 1, SECONDS[unit])
 
 
-def _breadth(sources: Sequence[str]) -> float:
-    return log2(1 + max(len(sources), 1))
+def curve(
+    id: str, articles: Iterable[Sighting], hours: Iterable[tuple[int, int]], starts: range, unit: Unit
+) -> list[Point]:
+    """`level` scales the count by how many articles on other topics came, against how many usually do."""
+    collected: Counter[int] = Counter()
+    for hour, count in hours:
+        collected[_slot(hour * HOUR, unit)] += count
+    sources = defaultdict(list)
+    for article in articles:
+        sources[_slot(article.time, unit)].append(article.source)
+    usual = median([total - len(sources[start]) for start, total in collected.items()] or [0])
+
+    def point(start: int) -> Point:
+        own, total = len(sources[start]), collected[start]
+        level = round(own * (usual + 2) / (total - own + 2), 2) if own or total > _TOO_LITTLE * usual else None
+        return Point(id, moment(start), own, len(set(sources[start]) - {None}), total, level)
+
+    return list(map(point, starts))
 
 
-def _sources(articles: Sequence[Article]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for article in articles if (name := article.site or article.source)))
+def moment(time: float) -> datetime:
+    return datetime.fromtimestamp(time, BEIJING)
 
 
-def _title(article: Article) -> str:
-    return article.title or article.text.partition("\n")[0][:40]
-
-
-def _most_typical(stories: Sequence[Article]) -> Article:
-    if len(stories) < 3:
-        return stories[0]
-    own = [terms(story) for story in stories]
-    spread = Counter(term for found in own for term in found)
-    fit = [sum((spread[term] - 1) * n for term, n in found.items()) / (found.total() + 20) for found in own]
-    return stories[fit.index(max(fit))]
+def _slot(time: float, unit: Unit) -> int:
+    return int(time - (time - _MONDAY) % SECONDS[unit] + 0.5)

@@ -19,7 +19,7 @@ from caifeng.store.database import FILE_NAME
 from caifeng.workspace.demo_page import demo_page
 
 if TYPE_CHECKING:
-    from caifeng.news.heat import Topic
+    from caifeng.news.results import Development, Point, Topic
     from caifeng.reviews.report.data import Report
     from caifeng.shop.results import Answer
     from caifeng.workspace import Workspace
@@ -41,6 +41,8 @@ class Demo:
     films: list[Merged]
     reviews: Report
     topics: list[Topic]
+    timelines: Mapping[str, list[Development]]
+    curves: list[Point]
     searches: list[Answer]
 
     def served(self) -> AbstractContextManager[str]:
@@ -63,6 +65,8 @@ def run_demo(workspace: Workspace) -> Demo:
         films=sorted(workspace.film.list(), key=lambda merged: -(merged.film.rating or 0)),
         reviews=workspace.reviews.report(subject=_REVIEWED),
         topics=topics,
+        timelines={topic.id: workspace.topics.developments(topic.id) for topic in topics[:4]},
+        curves=workspace.topics.curves([topic.id for topic in topics[:3]], unit="day"),
         searches=[workspace.shop.search(query) for query in _QUERIES],
     )
     demo.page.write_text(demo_page(demo), encoding="utf-8")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from caifeng.records import RECORD_TYPES
-from caifeng.store import crawls, groups, pages, records
+from caifeng.store import crawls, pages, records, topics
 from caifeng.workspace.folder import Folder
 
 
@@ -25,6 +25,6 @@ def status(folder: Folder) -> Status:
     return Status(
         pages=pages.count(db),
         **{f"{kind}s": records.count(db, kind) for kind in RECORD_TYPES},
-        topics=groups.count(db, "topic"),
+        topics=topics.count(db),
         waiting=crawls.count_waiting(db),
     )

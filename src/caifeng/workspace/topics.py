@@ -1,69 +1,230 @@
-"""News: topics and their heat."""
+"""News: topics, their heat, and the five tasks of topic detection and tracking."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from caifeng.errors import CaifengError
-from caifeng.news.heat import Topic, hot_list
-from caifeng.records import Article
-from caifeng.store import groups, ledger
+from caifeng.errors import CaifengError, UsageError
+from caifeng.news.results import (
+    Development,
+    Linked,
+    Method,
+    Novelty,
+    Placed,
+    Point,
+    Profile,
+    Segmented,
+    Topic,
+    Tracked,
+    Unit,
+)
+from caifeng.store import ledger, topic_memory, topics
+from caifeng.text.normalise import squeeze
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.grouped import grouped
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
-@dataclass(frozen=True, slots=True)
-class Placed:
-    """An article in its topic."""
+    from caifeng.output.wording import Language
+    from caifeng.store.database import Database
 
-    id: str | None
-    topic: str
-    title: str | None
-    url: str | None
+File = str | Path
+Columns = Mapping[str, str] | None
 
 
 class TopicJobs:
+    """Every job on the workspace first takes in any new articles. An id that was merged leads to its successor.
+
+    A period is so many `days` up to `end`, which is the time of the newest story unless given.
+    """
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
 
-    def detect(self, file: str | Path | None = None, *, columns: Mapping[str, str] | None = None) -> list[Placed]:
-        """The topic of each article, in the order given. In the workspace, topics keep their ids from run to run."""
-        if file is None:
-            topics = self._topics()
-            placed = {n: (id, article) for id, members in topics.items() for n, article in members.items()}
-        else:
-            from caifeng.news.detection import detect
-            from caifeng.workspace.inputs import read_records
+    def update(self) -> int:
+        """Takes in the articles stored since the last time, and says how many there were."""
+        if not topic_memory.is_behind(self._folder.database()):
+            return 0
+        from caifeng.workspace.topic_updates import catch_up
 
-            articles = list(read_records(self._folder, file, Article, columns or {}))
-            found = enumerate(detect(articles), 1)
-            placed = {n: (ledger.spell("topic", number), articles[n]) for number, places in found for n in places}
-        return [Placed(article.id, id, article.title, article.url) for _, (id, article) in sorted(placed.items())]
+        with self._lock():
+            return catch_up(self._folder)
 
-    def hot(self, *, days: int | None = 7, limit: int | None = 20) -> list[Topic]:
-        """The hottest topics of the days up to the newest stored story."""
-        return hot_list({id: list(members.values()) for id, members in self._topics().items()}, days)[:limit]
+    def detect(
+        self,
+        file: File | None = None,
+        *,
+        method: Method = "average-link",
+        granularity: float | None = None,
+        columns: Columns = None,
+    ) -> list[Placed]:
+        """The topic of each article, in the order given. Above 1, `granularity` makes finer topics.
 
-    def get(self, id: str) -> Topic:
-        """One topic with all its stories. An id that was merged leads to its successor."""
-        topics = self.hot(days=None, limit=None)
-        number = ledger.resolve(self._folder.database(), "topic", id)
-        if number is None:
-            raise CaifengError(f"There is no topic {id}. `caifeng topics hot` lists them.")
-        return next(topic for topic in topics if topic.id == ledger.spell("topic", number))
+        A workspace remembers its granularity and regroups when given another. Other methods store nothing.
+        """
+        if granularity is not None and not 0.1 <= granularity <= 10:
+            raise UsageError("The granularity must be from 0.1 (coarse) to 10 (fine); 1 is the default.")
+        if file is not None or method != "average-link":
+            from caifeng.workspace import topic_tasks
+
+            return topic_tasks.detect(self._folder, file, columns, method, granularity or 1)
+        db = self._folder.database()
+        if granularity and granularity != (topic_memory.state(db, "granularity") or 1):
+            self._folder.notify(f"Regrouping at granularity {granularity:g}. Topics that you decided on stay.")
+            with self._lock(), db.transaction():
+                topic_memory.forget(db, topics.decisions(db))
+                topic_memory.set_state(db, "granularity", granularity)
+        return list(self.placed().values())
+
+    def placed(self, records: Collection[int] | None = None) -> dict[int, Placed]:
+        """Where stored articles are, by their numbers."""
+        return {
+            n: Placed(id, ledger.spell("topic", topic), development, story, bool(routine), title, url)
+            for n, id, topic, development, story, routine, title, url in topics.placed(self._current(), records)
+        }
+
+    def hot(
+        self, *, days: float | None = 7, end: datetime | None = None, limit: int | None = 20, muted: bool = False
+    ) -> list[Topic]:
+        """The hottest topics of a period, without the muted ones unless asked."""
+        from caifeng.workspace import topic_views
+
+        db = self._current()
+        return topic_views.hot(db, topic_views.period(db, days, end), limit, muted)
+
+    def topic(self, id: str, *, days: float | None = None, end: datetime | None = None) -> Topic:
+        from caifeng.workspace import topic_views
+
+        number, db = self._number(id), self._folder.database()
+        return topic_views.one(db, number, topic_views.period(db, days, end))
+
+    def developments(self, id: str) -> list[Development]:
+        """A topic's timeline, oldest first."""
+        from caifeng.news.timeline import timeline
+
+        return timeline(topics.articles(self._folder.database(), self._number(id)))
+
+    def get(self, id: str, *, days: float | None = None, end: datetime | None = None) -> Profile:
+        """All about one topic. The period bears only on its headline, heat, stage and counts."""
+        from caifeng.workspace.topic_pages import profile
+
+        topic = self.topic(id, days=days, end=end)
+        return profile(self._folder.database(), topic, self.developments(id), self.curves([id]))
+
+    def curves(
+        self, ids: Sequence[str], *, unit: Unit | None = None, days: float | None = None, end: datetime | None = None
+    ) -> list[Point]:
+        """The same hours, days or weeks for each topic in turn. Without a period, they cover the topics' lives."""
+        from caifeng.workspace import topic_views
+
+        numbers = list(dict.fromkeys(map(self._number, ids)))
+        return topic_views.curves(self._folder.database(), numbers, unit, days, end) if numbers else []
+
+    def save(
+        self, ids: Sequence[str], output: File, points: Sequence[Point] | None = None, *, language: Language = "zh"
+    ) -> None:
+        """Writes an HTML page about one topic, or one that compares several."""
+        from caifeng.workspace.topic_pages import write_page
+
+        profiles = [self.get(id) for id in dict.fromkeys(map(self.resolve, ids))]
+        write_page(profiles, points or self.curves(ids), Path(output), language)
 
     def rows(self) -> Iterator[Mapping[str, object]]:
         """Every topic as a flat row, hottest first."""
-        for topic in self.hot(days=None, limit=None):
-            yield asdict(topic) | {"stories": len(topic.stories)}
+        return map(asdict, self.hot(days=None, limit=None, muted=True))
 
-    def _topics(self) -> dict[str, dict[int, Article]]:
-        return grouped(self._folder.database(), "topic", Article, self._regroup)
+    def resolve(self, id: str) -> str:
+        """The id in use for what this one was given to."""
+        return ledger.spell("topic", self._number(id))
 
-    def _regroup(self, articles: Mapping[int, Article]) -> list[list[int]]:
-        from caifeng.news.detection import detect
+    def rename(self, id: str, name: str | None) -> None:
+        """With no name, the topic goes by its headline again."""
+        self._decide(id, "name", squeeze(name or "") or None)
 
-        self._folder.progress(f"Finding topics among {len(articles):,} articles")
-        order, held = list(articles), groups.numbers(self._folder.database(), "topic")
-        known = {place: held[n] for place, n in enumerate(order) if n in held}
-        return [[order[place] for place in topic] for topic in detect(list(articles.values()), known)]
+    def follow(self, id: str, on: bool = True) -> None:
+        self._decide(id, "follow", on)
+
+    def mute(self, id: str, on: bool = True) -> None:
+        self._decide(id, "mute", on)
+
+    def followed(self) -> list[str]:
+        return self._marked("follow")
+
+    def muted(self) -> list[str]:
+        return self._marked("mute")
+
+    def merge(self, ids: Iterable[str]) -> str:
+        """Makes one topic of several, and gives its id."""
+        from caifeng.workspace.topic_edits import merge
+
+        ids = list(map(self.resolve, ids))
+        with self._lock():
+            return ledger.spell("topic", merge(self._folder.database(), set(map(self._stored_number, ids))))
+
+    def split(self, id: str, *, developments: Collection[int] = (), stories: Collection[int] = ()) -> tuple[str, str]:
+        """Makes a topic of these developments and stories. Gives the ids of the rest and of them."""
+        from caifeng.workspace.topic_edits import split
+
+        db = self._current()
+        with self._lock():
+            stays, leaves = split(db, self._stored_number(id), developments, stories)
+        return ledger.spell("topic", stays), ledger.spell("topic", leaves)
+
+    def segment(self, file: File, *, columns: Columns = None) -> Iterator[Segmented]:
+        """Where each story begins, in texts that tell several."""
+        from caifeng.workspace import topic_tasks
+
+        return topic_tasks.segment(self._folder, file, columns)
+
+    def new_events(self, file: File | None = None, *, columns: Columns = None) -> list[Novelty]:
+        """Whether each article is the first on its event."""
+        from caifeng.workspace import topic_tasks
+
+        return topic_tasks.new_events(self._folder, file, columns)
+
+    def link(self, pairs: File, *, stories: File | None = None, columns: Columns = None) -> list[Linked]:
+        """Whether the two stories of each row, `left` and `right`, are on one topic."""
+        from caifeng.workspace import topic_tasks
+
+        return topic_tasks.link(self._folder, pairs, stories, columns)
+
+    def track(
+        self, file: File | None = None, *, examples: Sequence[str] = (), phrase: str = "", columns: Columns = None
+    ) -> list[Tracked]:
+        """Whether each article is on the topic of the articles with these ids or URLs, or of a phrase."""
+        from caifeng.workspace import topic_tasks
+
+        return topic_tasks.track(self._folder, file, columns, examples, phrase)
+
+    def _current(self) -> Database:
+        self.update()
+        return self._folder.database()
+
+    def _lock(self) -> BaseFileLock:
+        """Detection computes outside transactions, so only one program may change topics at a time."""
+        from filelock import FileLock
+
+        return FileLock(self._folder.database().path.with_name("topics.lock"), mode=0o600)
+
+    def _number(self, id: str) -> int:
+        self.update()
+        return self._stored_number(id)
+
+    def _stored_number(self, id: str) -> int:
+        db = self._folder.database()
+        if not (issued := ledger.resolve(db, "topic", id)):
+            raise CaifengError(f"There is no topic {id}. `caifeng topics hot` lists them.")
+        return topics.holding(db, topics.founder(db, issued))
+
+    def _decide(self, id: str, action: topics.Action, value: str | bool | None) -> None:
+        db = self._current()
+        with self._lock():
+            topics.decide(db, topics.founder(db, self._stored_number(id)), action, value)
+
+    def _marked(self, action: topics.Action) -> list[str]:
+        decisions = topics.decisions(self._current())
+        return [ledger.spell("topic", number) for number, said in decisions.items() if said.get(action)]

@@ -1,0 +1,102 @@
+"""The five tasks of topic detection and tracking."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
+from caifeng.news.results import Method
+
+app = group()
+
+StoriesArgument = Annotated[Path | None, typer.Argument(help="A table of stories; else the stored ones.")]
+AllOption = Annotated[bool, typer.Option("--all", help="List every story with its score.")]
+
+
+@app.command()
+def detect(
+    file: StoriesArgument = None,
+    method: Annotated[Method, typer.Option(help="Only the default's topics are stored.")] = "average-link",
+    granularity: Annotated[
+        float | None, typer.Option(help="2 makes finer topics than the usual 1, and 0.5 coarser. A workspace keeps it.")
+    ] = None,
+    column: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Give each story its topic."""
+    with opened(workspace) as ws:
+        placed = ws.topics.detect(file, method=method, granularity=granularity, columns=chosen_columns(column))
+        show(placed, as_json, {"Topic": lambda p: p.topic, "Id": lambda p: p.id, "Title": lambda p: p.title})
+
+
+@app.command()
+def segment(
+    file: Annotated[Path, typer.Argument(help="A table of bulletins or transcripts.")],
+    column: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find where each story begins in texts that tell several."""
+    with opened(workspace) as ws:
+        texts = ws.topics.segment(file, columns=chosen_columns(column))
+        if as_json:
+            show(texts, as_json, {})
+        else:
+            rows = ((text.id, *story) for text in texts for story in zip(text.starts, text.openings, strict=True))
+            show(rows, as_json, {"Id": lambda row: row[0], "Start": lambda row: row[1], "Opening": lambda row: row[2]})
+
+
+@app.command()
+def new(
+    file: StoriesArgument = None,
+    every: AllOption = False,
+    column: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the stories that are the first on their event."""
+    with opened(workspace) as ws:
+        found = ws.topics.new_events(file, columns=chosen_columns(column))
+        shown = {"Id": "id", "New": "new", "Novelty": "novelty", "Title": "title"}
+        show((row for row in found if every or row.new), as_json, _fields(shown))
+
+
+@app.command()
+def link(
+    pairs: Annotated[Path, typer.Argument(help="A table with `left` and `right`: texts, or ids in --stories.")],
+    stories: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The stories that the ids name, with others for context.")
+    ] = None,
+    column: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say whether two stories are on one topic."""
+    with opened(workspace) as ws:
+        found = ws.topics.link(pairs, stories=stories, columns=chosen_columns(column))
+        show(found, as_json, _fields({"Id": "id", "Linked": "linked", "Score": "score"}))
+
+
+@app.command()
+def track(
+    file: StoriesArgument = None,
+    phrase: Annotated[str, typer.Option(metavar="WORDS", help="What the topic is about.")] = "",
+    example: Annotated[list[str] | None, typer.Option(metavar="ID", help="The id or URL of a story on it.")] = None,
+    every: AllOption = False,
+    column: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the stories on one topic, from a phrase or a few examples."""
+    with opened(workspace) as ws:
+        found = ws.topics.track(file, examples=example or (), phrase=phrase, columns=chosen_columns(column))
+        shown = {"Id": "id", "Score": "score", "Published": "published", "Title": "title"}
+        show((row for row in found if every or row.on_topic), as_json, _fields(shown))
+
+
+def _fields(names: dict[str, str]) -> dict[str, Callable[[object], object]]:
+    return {header: attrgetter(name) for header, name in names.items()}

@@ -1,0 +1,14 @@
+"""Times as users type them."""
+
+from datetime import datetime, time, timedelta
+
+from caifeng.errors import UsageError
+from caifeng.records import BEIJING
+from caifeng.text.dates import parse_date
+
+
+def end_of(spelt: str) -> datetime:
+    """A day without a time of day is included whole."""
+    if not (when := parse_date(spelt, datetime.now(BEIJING))):
+        raise UsageError(f'{spelt!r} is not a date. Write 2024-05-01 or "2024-05-01 18:00".')
+    return when + timedelta(days=1, seconds=-1) if when.time() == time() and ":" not in spelt else when

@@ -1,0 +1,60 @@
+"""A topic's articles as stories and developments."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from caifeng.news.heat import moment
+from caifeng.news.results import Development, Story
+from caifeng.store.topic_memory import Placement
+
+_USUAL_HEADLINE = 16
+
+
+def timeline(articles: Iterable[Placement]) -> list[Development]:
+    """From articles in order of time."""
+    developments = defaultdict(list)
+    for article in articles:
+        developments[article.development].append(article)
+    return [_development(number, own) for number, own in developments.items()]
+
+
+def most_typical(articles: Sequence[Placement]) -> Placement:
+    """The one whose headline has most in common with the others', and least besides."""
+    if len(articles) < 3:
+        return articles[0]
+    pairs = [set(zip(article.title, article.title[1:], strict=False)) for article in articles]
+    spread = Counter(pair for own in pairs for pair in own)
+    fits = [(sum(map(spread.__getitem__, own)) - len(own)) / (len(own) + _USUAL_HEADLINE) for own in pairs]
+    return articles[fits.index(max(fits))]
+
+
+def sources(names: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _development(number: int, articles: Sequence[Placement]) -> Development:
+    copies = defaultdict(list)
+    for article in articles:
+        copies[article.story].append(article)
+    face = most_typical(articles)
+    return Development(
+        number,
+        face.title,
+        face.url,
+        moment(articles[0].time),
+        moment(articles[-1].time),
+        sources(article.source for article in articles),
+        tuple(map(_story, copies.values())),
+    )
+
+
+def _story(copies: Sequence[Placement]) -> Story:
+    first = copies[0]
+    return Story(
+        first.story,
+        first.title,
+        moment(first.time) if first.dated else None,
+        first.url,
+        sources(copy.source for copy in copies),
+        tuple(copy.record for copy in copies),
+    )

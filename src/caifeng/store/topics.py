@@ -1,0 +1,94 @@
+"""The stored topics, and the user's decisions on them."""
+
+import json
+import time
+from collections.abc import Collection, Iterator
+from typing import Any, Literal
+
+from caifeng.store.database import Database
+from caifeng.store.topic_memory import Placement
+
+Action = Literal["name", "follow", "mute", "merge", "split"]
+
+_AMONG = "IN (SELECT value FROM json_each(?1))"
+_JOINED = "placements JOIN developments ON number = development"
+_PLACED = f"""SELECT record, json_extract(fields, '$.id'), topic, development, story, routine, title, url
+    FROM {_JOINED} JOIN records ON n = record"""
+
+
+def count(db: Database) -> int:
+    """As of the last time that they were brought up to date."""
+    return int(db.value("SELECT count(DISTINCT topic) FROM developments"))
+
+
+def founder(db: Database, number: int) -> int:
+    """The record that an id stays with."""
+    return int(db.value("SELECT founder FROM issued_ids WHERE kind = 'topic' AND number = ?", (number,)))
+
+
+def holding(db: Database, record: int) -> int:
+    return int(db.value(f"SELECT topic FROM {_JOINED} WHERE record = ?", (record,)))
+
+
+def placed(db: Database, records: Collection[int] | None = None) -> Iterator[Any]:
+    """Each article's record, id, topic, development, story, routineness, title and URL."""
+    if records is None:
+        return db.scan(f"{_PLACED} WHERE record > ? ORDER BY record", size=10_000)
+    return iter(db.run(f"{_PLACED} WHERE record {_AMONG}", (json.dumps(list(records)),)))
+
+
+def placements(db: Database, records: Collection[int]) -> list[Placement]:
+    sql = f"SELECT * FROM placements WHERE record {_AMONG} ORDER BY time, record"
+    return list(map(Placement._make, db.run(sql, (json.dumps(list(records)),))))
+
+
+def articles(db: Database, topic: int) -> list[Placement]:
+    sql = f"SELECT placements.* FROM {_JOINED} WHERE topic = ? ORDER BY placements.time, record"
+    return list(map(Placement._make, db.run(sql, (topic,))))
+
+
+def sightings(db: Database, topics: Collection[int], start: float, end: float) -> list[Any]:
+    """The topic, development, routineness, story, time, source and record of their articles, by development."""
+    sql = f"""SELECT topic, number, routine, story, p.time, source, record
+        FROM developments CROSS JOIN placements p ON development = number
+        WHERE topic {_AMONG} AND last > ?2 AND first <= ?3 AND p.time > ?2 AND p.time <= ?3"""
+    return db.run(sql, (json.dumps(list(topics)), start, end))
+
+
+def leading(db: Database, start: float, end: float, most: int | None, without: Collection[int]) -> set[int]:
+    """The topics of a period's largest and latest developments."""
+    sql = f"""SELECT topic FROM developments WHERE last > ?2 AND first <= ?3 AND topic NOT {_AMONG}
+        ORDER BY articles * (1 - 0.9 * routine) / (1 + 2 * max(?3 - last, 0) / (?3 - ?2)) DESC LIMIT ?4"""
+    return {topic for (topic,) in db.run(sql, (json.dumps(list(without)), start, end, most or -1))}
+
+
+def lives(db: Database, topics: Collection[int]) -> dict[int, tuple[float, float]]:
+    """The times of each one's first and last article."""
+    sql = f"SELECT topic, min(first), max(last) FROM developments WHERE topic {_AMONG} GROUP BY topic"
+    return {topic: (first, last) for topic, first, last in db.run(sql, (json.dumps(list(topics)),))}
+
+
+def extent(db: Database) -> tuple[float, float] | None:
+    """The times of the first and the last article of all."""
+    [(first, last)] = db.run("SELECT (SELECT min(time) FROM placements), (SELECT max(time) FROM placements)")
+    return None if first is None else (first, last)
+
+
+def collected(db: Database, start: float, end: float) -> list[tuple[int, int]]:
+    """The hours of a period that brought articles, and how many."""
+    sql = "SELECT * FROM collected WHERE hour BETWEEN ? AND ? AND articles ORDER BY hour"
+    return db.run(sql, (start // 3600, end // 3600))
+
+
+def decide(db: Database, record: int, action: Action, value: str | bool | None = None) -> None:
+    db.run("INSERT INTO topic_decisions VALUES (NULL, ?, ?, ?, ?)", (record, action, value, time.time()))
+
+
+def decisions(db: Database) -> dict[int, dict[Action, Any]]:
+    """By topic, the user's last word on each matter."""
+    found: dict[int, dict[Action, Any]] = {}
+    sql = """SELECT topic, action, value FROM topic_decisions CROSS JOIN placements USING (record)
+        CROSS JOIN developments ON number = development ORDER BY n"""
+    for topic, action, value in db.run(sql):
+        found.setdefault(topic, {})[action] = value
+    return found

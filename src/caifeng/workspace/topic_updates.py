@@ -1,0 +1,129 @@
+"""Brings the stored topics up to date, at the cost of the new articles."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import cast
+
+import numpy as np
+import zstandard
+
+from caifeng.news import stream
+from caifeng.news.heat import DAY
+from caifeng.news.joining import even_parts
+from caifeng.news.reposts import WINDOW, Print
+from caifeng.news.space import Rarity
+from caifeng.news.stories import headline, source
+from caifeng.news.stream import Arrival, Cluster, Memory, Step
+from caifeng.records import Article
+from caifeng.store import ledger, records, revisions, topic_memory, topics
+from caifeng.store.database import Database
+from caifeng.store.topic_memory import Placement, Remembered
+from caifeng.workspace.folder import Folder
+
+
+def catch_up(folder: Folder) -> int:
+    """Each chunk is stored whole or not at all, so an interrupted run goes on where it stopped."""
+    db = folder.database()
+    latest, pending = revisions.latest(db), topic_memory.pending(db)
+    _refresh(db, [n for n, placed in pending if placed])
+    new = [n for n, placed in pending if not placed]
+    granularity = topic_memory.state(db, "granularity") or 1
+    for places in even_parts(range(len(new)), stream.CHUNK):
+        folder.progress(f"Finding topics: {places.start:,} of {len(new):,} articles")
+        arrivals = sorted(arrivals_of(db, new[places.start : places.stop]), key=lambda arrival: arrival.time)
+        memory = _recall(db, [arrival.time for arrival in arrivals])
+        _save(db, memory, arrivals, stream.advance(memory, arrivals, granularity))
+    topic_memory.mark_done(db, latest)
+    return len(new)
+
+
+def arrivals_of(db: Database, numbers: Iterable[int]) -> list[Arrival]:
+    articles = ((n, cast(Article, records.get(db, n))) for n in numbers)
+    return [Arrival(n, _time(article) / DAY, article) for n, article in articles]
+
+
+def rarity(db: Database) -> Rarity:
+    packed = topic_memory.state(db, "rarity")
+    return Rarity(np.frombuffer(zstandard.decompress(packed), "<i4").copy()) if packed else Rarity()
+
+
+def remembered(number: int, cluster: Cluster) -> Remembered:
+    terms = cluster.keys.astype("<i4").tobytes(), cluster.weights.astype("<f4").tobytes()
+    return Remembered(number, cluster.topic, cluster.time * DAY, cluster.stories, cluster.routine, *terms)
+
+
+def unite(db: Database, numbers: Collection[int], joining: Sequence[int] = ()) -> int:
+    """Makes one topic of several, and of some records that are yet to be stored. The largest gives it its id."""
+    members = {number: [article.record for article in topics.articles(db, number)] for number in numbers}
+    held: dict[int | None, int] = {number: len(own) for number, own in members.items()}
+    heir = ledger.claim(db, "topic", [*joining, *(n for own in members.values() for n in own)], held)
+    topic_memory.relabel(db, ((number, heir) for number in numbers))
+    return heir
+
+
+def _time(article: Article) -> float:
+    """A date in the future is a misreading, and would keep a topic hot for ever."""
+    assert article.observed
+    return max(min(article.published or article.observed, article.observed).timestamp(), 0)
+
+
+def _placement(arrival: Arrival, story: int, development: int) -> Placement:
+    article = arrival.article
+    told = source(article), headline(article), article.url, article.published is not None
+    return Placement(arrival.number, story, development, _time(article), *told)
+
+
+def _refresh(db: Database, numbers: Sequence[int]) -> None:
+    """An article that was corrected keeps its place."""
+    for places in even_parts(range(len(numbers)), stream.CHUNK):
+        old = topics.placements(db, numbers[places.start : places.stop])
+        arrivals = arrivals_of(db, (row.record for row in old))
+        rows = [_placement(new, row.story, row.development) for new, row in zip(arrivals, old, strict=True)]
+        with db.transaction():
+            topic_memory.place(db, rows)
+
+
+def _recall(db: Database, times: Sequence[float]) -> Memory:
+    memory = Memory(rarity=rarity(db), fixed=topics.decisions(db).keys())
+    reach = range(-int(WINDOW), int(WINDOW) + 1)
+    for day in sorted({day + step for day in set(map(int, times)) for step in reach}):
+        for story, development, time, title, clauses in topic_memory.prints(db, day * DAY, (day + 1) * DAY):
+            memory.originals.add(story, Print(time / DAY, title, array("q", clauses).tolist()))
+            memory.development_of[story] = development
+    held = topic_memory.sizes(db, (times[0] - WINDOW) * DAY, (times[-1] + WINDOW) * DAY)
+    numbers, means, stories = np.array(held).reshape(-1, 3).T
+    chosen = numbers[stream.memorable(means / DAY, stories, np.array(times))].astype(int).tolist()
+    for row in topic_memory.recall(db, chosen):
+        terms = np.frombuffer(row.keys, "<i4"), np.frombuffer(row.weights, "<f4")
+        memory.clusters[row.number] = Cluster(row.topic, row.time / DAY, row.stories, row.routine, *terms)
+    return memory
+
+
+def _save(db: Database, memory: Memory, arrivals: Sequence[Arrival], step: Step) -> None:
+    placed = [
+        _placement(a, story, memory.development_of[story]) for a, story in zip(arrivals, step.stories, strict=True)
+    ]
+    marks = ((row.story, memory.originals.prints[row.story]) for row in placed if row.story == row.record)
+    prints = [(story, mark.time * DAY, mark.title, array("q", mark.clauses).tobytes()) for story, mark in marks]
+    changed = [remembered(n, memory.clusters[n]) for n in step.changed]
+    counts = zstandard.compress(memory.rarity.counts.astype("<i4").tobytes(), 1)
+    with db.transaction():
+        numbers = _issue_ids(db, placed, {row.number: row.topic for row in changed}, step.merged)
+        topic_memory.remember(db, [row._replace(topic=numbers.get(row.topic, row.topic)) for row in changed])
+        topic_memory.place(db, placed)
+        topic_memory.add_prints(db, prints)
+        topic_memory.set_state(db, "rarity", counts)
+
+
+def _issue_ids(
+    db: Database, placed: Iterable[Placement], labels: Mapping[int, int], merged: Mapping[int, int]
+) -> dict[int, int]:
+    """The number for each label that is new or has swallowed others."""
+    parts, joining = defaultdict(set), defaultdict(list)
+    for lost, kept in merged.items():
+        parts[kept] |= {lost, kept}
+    for row in placed:
+        if labels.get(row.development, 0) < 0:
+            joining[labels[row.development]].append(row.record)
+    return {label: unite(db, parts.get(label, ()), joining.get(label, ())) for label in [*parts, *joining]}
