@@ -46,6 +46,7 @@ def outline(title: Title) -> Hashable:
 
 def _keys(known: Vocabulary, title: Title) -> set[Hashable]:
     keys: set[Hashable] = {f"isbn {title.isbn}"} if title.isbn else set()
+    keys.update([title.part] if title.part else [])
     for model in title.models[:2]:
         keys.add(f"{title.brand} {model.number}{model.suffix}")
         if model.is_telling:
@@ -63,6 +64,8 @@ def _weigh(known: Vocabulary, left: Title, right: Title) -> Iterator[Evidence]:
     if reason := next(conflicts(left, right, known), None):
         yield conflict(reason)
         return
+    if left.part and left.part == right.part:
+        yield Evidence(f"same part number: {left.part}", 4)
     coded = left.models and right.models
     if coded:
         ours, theirs = _is_named(left.models[0], right), _is_named(right.models[0], left)
@@ -71,10 +74,18 @@ def _weigh(known: Vocabulary, left: Title, right: Title) -> Iterator[Evidence]:
         yield Evidence(f"same model: {shared}", (5.5 if telling else 3.5) - (0 if ours and theirs else 1.5))
     elif lone := next(iter(left.models + right.models), None):
         is_size = any(str(int(size)) == lone.number for size in left.screens + right.screens)
-        yield Evidence(f"only one names a model: {lone}", 0 if is_size else -0.5 if lone.is_telling else -1.5)
+        yield Evidence(f"only one names a model: {lone}", 0 if is_size else -1 if lone.is_telling else -1.5)
     if line := next((line for line in left.lines if line in right.lines), None):
         yield Evidence(f"same line: {line}", 0.5 if coded or not (left.grades and left.screens) else 1.5)
     least, most = sorted((held(left.name, right, known), held(right.name, left, known)))
+    if not (coded or (left.name and right.name)):
+        least = min(least, 0.7)
+    elif left.phrase and right.phrase and not coded:
+        exact = min(_spelled_out(left.phrase, right), _spelled_out(right.phrase, left))
+        # A maker's goods have few names, and shops shuffle their words. Books differ by a single word.
+        least = (least + exact) / 2 if left.brand and right.brand else exact**3
+        if least > 0.99:
+            yield Evidence("the same name", 1)
     yield Evidence(f"{least:.0%} of the name in common", round((2 if coded else 4.5) * least**2 + most, 2))
     fewer, more = sorted((held(left.words, right, known), held(right.words, left, known)))
     yield Evidence(f"{more:.0%} of the words in common", round(fewer + 1.5 * more, 2))
@@ -117,6 +128,10 @@ def _is_named(model: Model, title: Title) -> bool:
 
 
 def _other_models(left: Title, right: Title) -> tuple[Model, Model] | None:
+    first, other = left.models[0], right.models[0]
+    alike = first.series == other.series and (first.series or len(first.number) == len(other.number))
+    if alike and not first.is_like(other):
+        return first, other
     ours = [model for model in left.models if not _is_named(model, right)]
     theirs = [model for model in right.models if not _is_named(model, left)]
     if not (ours and theirs):
@@ -128,6 +143,14 @@ def _other_models(left: Title, right: Title) -> tuple[Model, Model] | None:
         return ours[0], theirs[0]
     siblings = ((a, b) for a in ours for b in theirs if a.series == b.series and 0 in (a.compound, b.compound))
     return next(((a, b) for a, b in siblings if a.series or len(a.number) == len(b.number)), None)
+
+
+def _spelled_out(phrase: str, other: Title) -> float:
+    """The share of its pairs of letters that stand in the other's name, or near it."""
+    near = other.phrase + " " + "".join(filter(str.isalnum, other.text[: len(phrase) + (25 if other.brand else 8)]))
+    pairs = [phrase[n : n + 2] for n in range(len(phrase) - 1)] or [phrase]
+    pairs += pairs[-1:] * 2  # the end says what it is: 滋润乳 is not 滋润霜
+    return sum(pair in near for pair in pairs) / len(pairs)
 
 
 def _lone_grade(title: Title, other: Title) -> str | None:

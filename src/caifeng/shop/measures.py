@@ -24,26 +24,32 @@ _SCALES = {
 _LIQUID = "ml", "毫升", "l", "升"
 _SIZE = re.compile(r"(\d+)(t?)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?|[单两一二三四五六七八九十]")
-_NOT_MEMORY = r" ?(?:手机|全网|双|版|网|智能|芯|独显|显存|独立|傲腾|gddr|卡|wifi|频|soc)"
+_RUN_TOGETHER = re.compile(r"(?<=\d)(?=5g(?!b)|1\.5k|[4-7]\d00mah|1亿)")
+_NOT_MEMORY = r" ?(?:手机|全网|双|版|网|智能|芯|独显|显存|独立|傲腾|gddr|卡|wifi|频|soc|路由)"
 
+MEMORY_PAIR = (
+    r"(?:1[268]|24|32|[23468])(?:gb |gb?(?: ?\+ ?)?|\+)(?:(?:16|32|64|128|256|512)(?:gb?|(?![\da-z]))|[12]tb?)"
+)
 _COMPUTING = {
-    "processor": r"(?<![a-z\d])(?:[ir][3579]|(?:锐龙|ryzen) ?r?[3579])(?:[- ]?\d{4,5}(?:g\d|[a-z]{1,2}(?![a-z]))?|(?![a-z\d]))"
-    r"|(?:赛扬|奔腾|速龙|[双四]核)[a-z]?\d{3,4}[a-z]{0,2}|(?<=[代器])[gjn]?\d{4}[a-z]?(?![a-z\d万])",
-    "graphics": r"(?:[gr]tx|(?<![a-z])(?:mx|gt|rx(?= ?[4-7]))) ?\d{3,4}(?: ?(?:ti|super|xt))?(?:/\d{4}(?:ti)?)*(?:[- ]\d{1,2}gb?(?![a-z+]))?",
-    "chip": r"(?:骁龙|麒麟|天玑) ?\d{1,4}[a-z]?\+?(?: ?gen ?\d)?|第?[\d一二三四五六七八九十]{1,2}代(?= ?(?:英特尔|酷睿|骁龙|i\d|独显|处理器|[四六八]核))"
-    r"|a1\d[xz]? ?(?:芯片|仿生|处理器)|[七八九十]代|独显 ?\d{1,2}gb?|傲腾\d\dgb?",
-    # These need no space before them, since some exports have none.
-    "memory": r"(?:1[268]|24|32|[23468])(?:gb?)? ?\+ ?(?:(?:16|32|64|128|256|512)(?:gb?|(?![\da-z]))|[12]tb?)"
-    r"|(?:64|128|256|512)(?:gb|g?ssd)"
-    r"|(?<![\d.])(?:120|128|240|256|480|500|512)g(?![a-z])"
-    rf"|(?<![a-z\d.])(?<!电信)(?<!全网通)(?<!双)(?!5g)\d{{1,4}}[gt]b?(?:ssd|ddr\d|(?![a-z]|/s|{_NOT_MEMORY}))",
+    "processor": r"(?<![a-z\d])(?:[ir][3579]|(?:锐龙|ryzen) ?r?[3579])"
+    r"(?:[- ]?\d{4,5}(?:g\d|[a-z]{1,2}(?![a-z]))?|(?![a-z\d]))"
+    r"|(?:赛扬|奔腾|速龙|[双四]核)[a-z]?\d{3,4}[a-z]{0,2}|(?<=[代器])[gjn]\d{4}(?![a-z\d])",
+    "graphics": r"(?:[gr]tx|(?<![a-z])(?:mx|gt|rx(?= ?[4-7]))) ?\d{3,4}(?: ?(?:ti|super|xt))?(?:/\d{4}(?:ti)?)*"
+    r"(?:[- ]\d{1,2}gb?(?![a-z+]))?|[1-5]0[5-9]0ti|1660ti",
+    "chip": r"(?:骁龙|麒麟|天玑) ?\d{1,4}[a-z]?\+?(?: ?gen ?\d|-max|-ultra)?|a1\d[xz]? ?(?:芯片|仿生|处理器)"
+    r"|第?[\d一二三四五六七八九十]{1,2}代(?= ?(?:英特尔|酷睿|骁龙|i\d|独显|处理器|[四六八]核))|[七八九十]代"
+    r"|独显 ?\d{1,2}gb?|傲腾\d\dgb?",
+    # The usual sizes need no space before them, since some exports have none.
+    "memory": rf"{MEMORY_PAIR}|(?:64|128|256|512)(?:gb|g?ssd)|(?<![a-z\d.])(?:120|128|240|256|480|500|512)g(?![a-z])"
+    rf"|(?<![a-z\d.])(?<!电信)(?<!全网通)(?<!双)(?!5g)\d{{1,4}}[gt]b?(?:ssd|ddr\d|(?![a-z\d]|/s|{_NOT_MEMORY}))",
     # A maker's number for one colour and size.
-    "part": r"(?<![a-z\d])(?:m[a-z\d]{4}ch(?:/a)?|[a-z]{3}-00\d{3}|(?<=\()a\d{4}(?=\)))",
-    "radio": r"(?<![a-z\d.])(?:2\.4|[2345])g(?![a-z])",
+    "part": r"(?<![a-z\d])(?:m[a-z\d]{4}ch(?:/a)?|[a-z][a-z\d][a-z]-00\d{3}|(?<=\()a\d{4}(?=\))|sm-[a-z]\d{3}\w)",
+    "radio": r"(?<![a-z\d.])(?:2\.4|[2345])g(?:wifi|(?![a-z]))",
 }
 _BOOKS = {
     "edition": rf"第 ?{_COUNT} ?版",
     "volume": rf"第 ?{_COUNT} ?[卷辑册部季]|卷 ?{_COUNT}",
+    "section": r"\([^()]{1,8}篇\)",
     "year": r"[一二三四五六七八九1-9]年级",
     "set": rf"[全共]{_COUNT}[册卷本]",
 }
@@ -65,10 +71,11 @@ def _pattern(vocabulary: Vocabulary, computing: bool) -> re.Pattern[str]:
         "pack": rf"(?<![a-z\d]){_COUNT}(?:{vocabulary.pieces})(?:装|(?<=[片瓶袋罐卷支盒包粒])(?![^\W\d]))",
         "length": rf"{_DECIMAL}米",
         "noise": rf"(?<![a-z])(?:{vocabulary.standards}) ?\d[\d.]*[%+]*|(?<![a-z\d])(?:\d+[:*×x]\d+[a-z]*"
-        rf"|[\d.]+(?:{vocabulary.units})|\d+\.\d+|(?:720|1080)p|\d{{7,}})|1[058]00r|\d{{3,}}(?:{vocabulary.pieces})",
+        rf"|[\d.]+(?:{vocabulary.units})|\d+\.\d+|(?:720|1080)p|\d{{7,}})|1[058]00r"
+        rf"|(?<![a-z\d])\d{{3,}}(?:{vocabulary.pieces})",
     }
     return re.compile(
-        "(?=[\\da-z*×第全共卷单两一二三四五六七八九十锐赛奔速双骁麒天独傲])(?:"
+        "(?=[\\da-z(*×第全共卷单两一二三四五六七八九十锐赛奔速双骁麒天独傲])(?:"
         + "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
         + ")"
     )
@@ -77,9 +84,13 @@ def _pattern(vocabulary: Vocabulary, computing: bool) -> re.Pattern[str]:
 class Measures:
     def __init__(self, text: str, kind: str | None, vocabulary: Vocabulary) -> None:
         department = vocabulary.department.get(kind or "")
-        computing = department in ("devices", "digital", "parts", "accessories") or (not kind and "gb" in text)
+        computing = department in ("devices", "digital", "parts", "accessories") or (
+            not kind and re.search(rf"gb|{MEMORY_PAIR}", text) is not None
+        )
         self._found: defaultdict[str, list[str]] = defaultdict(list)
         self._kind, self._department = kind, department
+        if kind == "手机":
+            text = _RUN_TOGETHER.sub(" ", text)
         self.rest = _pattern(vocabulary, computing).sub(self._take, text)
         """The text with `|` in place of each measure."""
 
@@ -99,12 +110,21 @@ class Measures:
         return self._found["isbn"][0].replace("-", "") if "isbn" in self._found else None
 
     @property
+    def part(self) -> str | None:
+        return self._found["part"][0].removesuffix("/a") if "part" in self._found else None
+
+    @property
     def screens(self) -> tuple[float, ...]:
-        return tuple(dict.fromkeys(float(self._number("screen", n) or 0) for n in range(len(self._found["screen"]))))
+        if self._kind == "台式机":  # it is the screen that comes with it
+            return ()
+        return tuple(
+            dict.fromkeys(float(self._number("screen", n) or 0) for n in range(len(self._found.get("screen", ()))))
+        )
 
     @property
     def divisions(self) -> dict[str, str]:
-        return {name: number for name in ("volume", "year") if (number := self._number(name))}
+        numbered = {name: number for name in ("volume", "year") if (number := self._number(name))}
+        return numbered | ({"section": self._found["section"][0][1:-1]} if "section" in self._found else {})
 
     @property
     def count(self) -> int:
@@ -137,6 +157,8 @@ class Measures:
         for name, form in (("power", "{}匹"), ("length", "{}m"), ("edition", "第{}版"), ("set", "全{}册")):
             if (number := self._number(name)) and (name != "length" or self._department == "accessories"):
                 chosen[name] = form.format(number)
+        if self._kind == "台式机" and (inches := self._number("screen")):
+            chosen["screen"] = f"{inches}英寸"
         if self._kind == "手机" and not chosen["radio"] and "4g" in self._found.get("radio", ()):
             chosen["radio"] = "4G"
         return {name: value for name, value in chosen.items() if value} | {"pack": f"×{self.count}" * (self.count > 1)}

@@ -47,7 +47,7 @@ class Model(NamedTuple):
 def _grade_pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
     latin = "|".join(grade for grade in vocabulary.grades if grade.isascii())
     chinese = "|".join(grade for grade in vocabulary.grades if not grade.isascii())
-    return re.compile(rf"(?<![a-z])(?:{latin})+(?![a-z])(?:(?<=pro)\+)?|{chinese}|{_LETTER}")
+    return re.compile(rf"(?<![a-z])(?:{latin})+(?![a-z])(?:(?<=pro)\+|\+(?=[ |]))?|{chinese}|{_LETTER}")
 
 
 def with_digits(text: str) -> str:
@@ -55,7 +55,9 @@ def with_digits(text: str) -> str:
     return _GENERATION.sub(lambda found: f" {_GENERATIONS[found[1] or found[2]]} ", text)
 
 
-def read_models(text: str, vocabulary: Vocabulary) -> tuple[tuple[Model, ...], dict[str, bool], str]:
+def read_models(
+    text: str, department: str | None, vocabulary: Vocabulary
+) -> tuple[tuple[Model, ...], dict[str, bool], str]:
     """The codes with the one on sale first, the grades with whether each is surely its own, and the remaining text."""
     grades: dict[str, bool] = {}
     models: list[Model] = []
@@ -71,6 +73,8 @@ def read_models(text: str, vocabulary: Vocabulary) -> tuple[tuple[Model, ...], d
     def take_code(found: re.Match[str]) -> str:
         place = len(models)
         codes = [code for code in _CODE.findall(found[0]) if code[2] or not _YEAR.fullmatch(code[1])]
+        if len(found.string[: found.start()].replace(" ", "")) > _HEAD:  # a bare number so late counts something
+            codes = [code for code in codes if len(code[1]) > 2 or code[0] or code[2] or models]
         models.extend(Model(series, number, suffix.replace(" ", ""), place) for series, number, suffix in codes)
         if not codes:
             return found[0].rstrip("0123456789") + "|"
@@ -78,7 +82,10 @@ def read_models(text: str, vocabulary: Vocabulary) -> tuple[tuple[Model, ...], d
         return (series if len(series := re.split(r"[^a-z]", found[0], maxsplit=1)[0]) > 3 else "") + MARK
 
     rest = _COMPOUND.sub(take_code, _grade_pattern(vocabulary).sub(take_grade, with_digits(text)))
-    return _on_sale_first(models), grades, rest
+    ordered = _on_sale_first(models)
+    if department == "devices":  # the rest of such a code stands for the configuration
+        ordered = tuple(model._replace(compound=n) for n, model in enumerate(ordered))
+    return ordered, grades, rest
 
 
 def _on_sale_first(models: list[Model]) -> tuple[Model, ...]:

@@ -6,13 +6,14 @@ from decimal import Decimal
 
 from caifeng.errors import UsageError
 from caifeng.shop.results import Query
-from caifeng.shop.titles import LONGEST, read
-from caifeng.shop.vocabulary import Vocabulary, vocabulary
+from caifeng.shop.titles import read
+from caifeng.shop.vocabulary import LONGEST, Vocabulary, vocabulary
 from caifeng.text.normalise import fold
 
 _DIGITS = {numeral: n for n, numeral in enumerate("零一二三四五六七八九")} | {"两": 2}
 _POWERS = {"十": 10, "百": 100, "千": 1000, "k": 1000, "万": 10_000, "w": 10_000}
-_SUM = r"(?:\d{1,8}(?:\.\d{1,2})?(?:[千万]\d?|[kw](?![a-z]))?|[一二两三四五六七八九十百千万][一二两三四五六七八九零十百千万]{0,8})"
+_NUMERAL = "一二两三四五六七八九十百千万"
+_SUM = rf"(?:\d{{1,8}}(?:\.\d{{1,2}})?(?:[千万]\d?|[kw](?![a-z]))?|[{_NUMERAL}][{_NUMERAL}零]{{0,8}})"
 _START = r"(?<![a-z\d.])(?:预算|价格|价位)?:? ?[¥$]?"
 _YUAN = r" ?(?:元|块钱?|rmb|yuan)"
 _NO_UNIT = r"(?![a-z\d.寸匹升克斤米岁年英毫])"
@@ -20,7 +21,8 @@ _BUDGETS = {
     "between": rf"{_START}({_SUM})(?:{_YUAN})? ?(?:-|~|—|到|至) ?({_SUM})(?:{_YUAN}|{_NO_UNIT})(?:之间|以内)?",
     "most": rf"{_START}({_SUM})(?:{_YUAN})? ?(?:以内|以下|之内|内(?![存置])|封顶|预算)"
     rf"|(?:不超过|不高于|不到|低于|少于|最多|under|below|<=?) ?[¥$]?({_SUM})(?:{_YUAN}|{_NO_UNIT})",
-    "least": rf"{_START}({_SUM})(?:{_YUAN})? ?(?:以上|起步)|(?:高于|超过|至少|over|above|>=?) ?({_SUM})(?:{_YUAN}|{_NO_UNIT})",
+    "least": rf"{_START}({_SUM})(?:{_YUAN})? ?(?:以上|起步)"
+    rf"|(?:高于|超过|至少|over|above|>=?) ?({_SUM})(?:{_YUAN}|{_NO_UNIT})",
     "about": rf"{_START}({_SUM})(?:{_YUAN})? ?(?:左右|上下|价位)|{_START}(\d+){_YUAN}",
     "budget": rf"预算(?:是|在|为)?:? ?({_SUM})(?:{_YUAN}|{_NO_UNIT})",
 }

@@ -1,19 +1,23 @@
 """Which offers are worth a look for a query, and how well each answers it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from math import log1p
 from typing import NamedTuple
 
 from caifeng.shop.matching import differences
-from caifeng.shop.models import with_digits
+from caifeng.shop.models import Model, with_digits
 from caifeng.shop.results import Query
-from caifeng.shop.titles import Title, cut, read, spelled
-from caifeng.shop.vocabulary import Vocabulary
+from caifeng.shop.titles import Title, read, spelled
+from caifeng.shop.vocabulary import Vocabulary, cut
 
 _RUN = re.compile(r"[a-z]+|\d+|[^\W\da-z_]+")
 _WORD = re.compile(r"[a-z\d]+(?:\.\d+[a-z]*)?(?:\+\+|#)?|[^\W\da-z_]+")
 _FILLERS = frozenset("的了和与及买要想个款代")
+_MEASURE = "英寸|寸|万|匹|升"
+_FACET = 2.5
+"""What a brand or a kind weighs beside the other words."""
 _MOST_WORDS = 12
 ENOUGH = 0.3
 """The least score of an offer that is shown."""
@@ -55,6 +59,7 @@ class Ranking:
         self._title = read(query.words, known=known, is_query=True)
         self._kinds = known.families.get(query.kind or "", {query.kind} - {None})
         mentions = known.mentions(query.words)
+        self._spelling = next((query.words[m.start : m.end] for m in mentions if m.name == query.kind), "")
         # 手机 in 手机支架 stays a word, and 华为 in 华为荣耀 does not.
         meant = {query.brand, query.kind, *(maker for maker, offshoot in known.offshoots if offshoot == query.brand)}
         apart = (m._replace(name=" " if m.name in meant else f" {m.name} ") for m in mentions)
@@ -70,25 +75,31 @@ class Ranking:
         rarest = min(map(self._holders, own), default=self._total // 10)
         # A word that no title has should not sink those that hold the rest, unless it is a model.
         weight = log1p(self._total / rarest) + 1 if rarest else 6 if text.isascii() else 2
+        weight *= 0.5 + 0.5 * self._known.weight(text)
+        weight *= 0.3 if self._known.department.get(text) and self._title.accessory else 1
         if not text.isascii():
             return _Word(
                 text, weight * min(len(text) / 2, 1.5), [[term] for term in own or [f"{text}*"]], re.compile(text)
             )
         atoms = re.findall(r"[a-z]+|\d+|.", text)
-        before, after = (r"[\d.]" if edge.isdigit() else "[a-z]" for edge in (text[0], text[-1]))
+        before, after = r"[\d.]" if text[0].isdigit() else "[a-z]", r"\d" if text[-1].isdigit() else "[a-z]"
         if sized := re.fullmatch(r"\d+[gt]b?", text):
             atoms[-1], own = f"{atoms[-1][0]}", own[:1]
+        elif text.isdigit() and not re.search(rf"{text} ?(?:{_MEASURE})", self._query.words):
+            after += rf"|\.\d|{_MEASURE}"
         body = "[ -]?".join(map(re.escape, atoms))
-        pattern = re.compile(f"(?<!{before}){body}" + ("" if sized else f"(?!{after.replace('.', '')})"))
+        pattern = re.compile(f"(?<!{before}){body}" + ("" if sized else f"(?!{after})"))
         return _Word(text, weight * (1.3 if len(atoms) > 1 else 1), [[term] for term in own], pattern)
 
-    def attempts(self) -> Iterator[Wanted]:
-        """From the strictest to the loosest."""
+    def attempts(self, as_typed: bool) -> Iterator[Wanted]:
+        """From the strictest to the loosest. `as_typed` begins with the query's own word for its kind."""
         brand, kind = self._query.brand, self._query.kind
         facets = [[_facet("brand", brand)]] if brand else []
         facets += [sorted(_facet("kind", own or "") for own in self._kinds)] if kind else []
         words = [word.wanted for word in sorted(self._words, key=lambda word: -word.weight)]
         every = [term for word in words for term in word]
+        if as_typed and self._spelling != (kind or ""):
+            yield facets + every + [[term] for term in _terms(self._spelling)]
         yield facets + every
         if facets:
             yield [[term] for term in _terms(f"{brand or ''} {kind or ''}")] + every
@@ -99,26 +110,60 @@ class Ranking:
         for kept in (*([facet] for facet in facets), []):
             yield kept + every
         yield facets
-        yield facets + [[term for (term,) in every]]
+        yield [*facets, [term for (term,) in every]]
 
     def score(self, title: Title) -> float:
         """Up to 1. Titles name what they fit and what they rival, so holding the words is not enough."""
-        query, text = self._query, title.text
         held = sum(word.weight * self._presence(word, title) for word in self._words)
-        # A brand and a kind are half of what a query asks for, however many its other words.
-        given = self._whole * (0.25 * bool(query.brand) + 0.35 * bool(query.kind))
+        given = _FACET * (bool(self._query.brand) + bool(self._query.kind))
         score = (held + given) / (self._whole + given) if self._whole else 1.0
-        if query.brand and title.brand != query.brand:
-            score *= 0.6 if query.brand in text or any(word.text in title.lines for word in self._words) else 0.25
-        if query.kind and title.kind not in self._kinds:
-            score *= 0.7 if query.kind in title.kinds else 0.5 if query.kind in text else 0.25 if title.kind else 0.4
-        if title.accessory and not self._title.accessory:
-            score *= 0.65
-        if self._title.models and set(title.grades) - set(self._title.grades):
-            score *= 0.93
-        if self._is_other_variant(title):
-            score *= 0.85
-        return score * (1 - 0.05 * min(len(title.words) / 40, 1))
+        plainness = 1 - 0.04 * min(len(title.words) / 40, 1) - 0.02 * (len(title.kinds) != 1)
+        return score * self._by_brand(title) * self._by_kind(title) * self._by_model(title) * plainness
+
+    def _by_brand(self, title: Title) -> float:
+        brand = self._query.brand
+        if not brand or title.brand == brand:
+            return 1
+        named = brand in title.text
+        if (brand, title.brand) in self._known.offshoots:
+            return 0.85 if named else 0.7
+        if self._title.accessory and (named or any(line in title.text for line in self._title.lines)):
+            return 0.9  # the query names what it is to fit
+        return 0.45 if named else 0.25
+
+    def _by_kind(self, title: Title) -> float:
+        kind, asked = self._query.kind, self._title
+        is_unwanted = title.accessory and not asked.accessory and title.kind not in self._kinds
+        factor = 1 if not is_unwanted else 0.65 if kind or asked.brand or asked.models else 0.95
+        if not kind:
+            return factor
+        if title.kind in self._kinds:
+            return factor * (1 if title.kind == kind else 0.98) * (1 if self._spelling in title.text else 0.95)
+        if kind in title.kinds:
+            return factor * (0.6 if asked.accessory else 0.75)
+        return factor * (0.5 if kind in title.text else 0.25 if title.kind else 0.4)
+
+    def _by_model(self, title: Title) -> float:
+        asked, factor = self._title, 0.85 if self._is_other_variant(title) else 1
+        if asked.models and not any(self._is_asked_model(model) for model in title.models[:1]):
+            factor *= 0.94
+        if (asked.models or asked.lines) and set(title.grades) - set(asked.grades):
+            factor *= 0.94
+        return factor
+
+    def _is_asked_model(self, model: Model) -> bool:
+        """`9` asks for an iPhone 9, but not for a CC9."""
+        like = (asked for asked in self._title.models if asked.is_like(model))
+        return any(asked.series or not 0 < len(model.series) < 3 for asked in like)
+
+    def agreed(self, scores: Mapping[int, float], kinds: Mapping[int, str | None]) -> dict[int, float]:
+        """A query that names no kind means the one that most of its best answers are of."""
+        best = max(scores.values(), default=0)
+        votes = Counter(kinds[n] for n, score in scores.items() if score >= 0.85 * best and kinds[n])
+        if self._query.kind or not votes:
+            return dict(scores)
+        most = max(votes.values())
+        return {n: score * (0.92 + 0.08 * votes[kinds[n]] / most) for n, score in scores.items()}
 
     def is_asked_variant(self, title: Title) -> bool:
         return any(value for _, value in self._title.configuration) and not self._is_other_variant(title)

@@ -9,9 +9,13 @@ from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
+import rjieba
+
 from caifeng.errors import CaifengError
 from caifeng.text.normalise import fold
 
+LONGEST = 300
+"""Characters of a title that are read. Shops allow about half as many."""
 Role = Literal["brand", "kind", "word", "talk", "choice"]
 DEPARTMENTS = "devices", "digital", "parts", "accessories", "appliances", "consumables", "others", "books"
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
@@ -41,7 +45,7 @@ class Vocabulary:
         self.department = {line.split()[0]: name for name in DEPARTMENTS for line in lists[name]}
         self.families = {line.split()[0]: frozenset(line.split()) for line in lists["families"]}
         self.offshoots = {tuple(line.split()) for line in lists["offshoots"]}
-        self.only_first = frozenset(lists["only_first"])
+        self.only_first, self.sets = frozenset(lists["only_first"]), frozenset(lists["sets"])
         self.grades, self.shops = _names(lists["grades"]), _names(lists["shops"])
         self.standards, self.units, self.pieces = (either(lists[name]) for name in ("standards", "units", "pieces"))
         self.aside = re.compile(rf"(?:{either(lists['asides'])})[^ ,;()【】|]*")
@@ -83,7 +87,7 @@ class Vocabulary:
     def _runs_on(self, spelling: str) -> bool:
         """Some exports lose their spaces, as in `RedmiNote14`."""
         role, name = self._entries[spelling]
-        return (role == "brand" or name in self.brand_of_line) and (len(spelling) > 4 or spelling in ("vivo", "oppo"))
+        return len(spelling) > 3 and (role == "brand" or name in self.brand_of_line)
 
     def weight(self, word: str) -> float:
         """Near 1 for a word that names a product, and near 0 for one that anybody describes theirs with."""
@@ -97,6 +101,11 @@ class Vocabulary:
         """Of words that sound alike, a brand or a kind, else the commonest."""
         ranked = sorted(_common(), key=lambda row: (row[0] in self._entries, int(row[1])))
         return {sound: word for word, _, sound in ranked if sound}
+
+
+def cut(text: str) -> list[str]:
+    """The words of a text that is folded already."""
+    return [word for word in rjieba.cut(text) if word[0].isalnum()]
 
 
 def _names(lines: Iterable[str]) -> dict[str, str]:

@@ -93,7 +93,8 @@ def named(db: Database, name: str) -> list[int]:
 
 def products_with(db: Database, key: int, limit: int) -> list[int]:
     """A product comes once for each of its exemplars that has the key."""
-    sql = """SELECT number FROM product_keys CROSS JOIN members ON kind = 'product' AND members.record = product_keys.record
+    sql = """SELECT number FROM product_keys
+        CROSS JOIN members ON kind = 'product' AND members.record = product_keys.record
         WHERE key = ? ORDER BY product_keys.record DESC LIMIT ?"""
     return [number for (number,) in db.run(sql, (key, limit))]
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, get_args
 
 from caifeng.errors import CaifengError, UsageError
+from caifeng.shop.brands import brand_named
 from caifeng.shop.matching import relate
 from caifeng.shop.queries import parse
 from caifeng.shop.results import Answer, Order, Price, Product, Related
-from caifeng.shop.titles import brand_named, read_offer
+from caifeng.shop.titles import read_offer
 from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import decisions, groups, ledger, offers, records
 from caifeng.store.database import Database

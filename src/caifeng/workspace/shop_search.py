@@ -49,8 +49,9 @@ def _candidates(
     """The score and the product of each offer that was looked at."""
     scores: dict[int, float] = {}
     owners: dict[int, int] = {}
+    kinds: dict[int, str | None] = {}
     tried, most = [], max(_LOOKED_AT, _FOR_EACH_RESULT * limit)
-    for wanted in ranking.attempts():
+    for wanted in ranking.attempts(as_typed=order == "relevance"):
         if wanted in tried or not all(wanted) or (not wanted and any(map(str.isalnum, query.words))):
             continue
         tried.append(wanted)
@@ -58,7 +59,8 @@ def _candidates(
         for size in (most, 5 * most):
             found = offers.find(db, wanted, filters, order, size)
             new = [n for n in found if n not in scores]
-            scores |= {n: ranking.score(title) for n, title in titles_of(db, new).items()}
+            for n, title in titles_of(db, new).items():
+                scores[n], kinds[n] = ranking.score(title), title.kind
             owners |= {n: n for n in new} if each_offer else groups.numbers(db, "product", new)
             good = _NEARLY * max(scores.values(), default=0)
             enough = len({owners[n] for n, score in scores.items() if score >= max(good, ENOUGH)}) >= limit
@@ -66,7 +68,7 @@ def _candidates(
                 break
         if enough or len(scores) >= 2 * most or (good > 0.6 and order != "relevance"):
             break
-    return scores, owners
+    return ranking.agreed(scores, kinds), owners
 
 
 def product(

@@ -1,0 +1,144 @@
+"""How well offers are matched and ranked. A set without a split is cut in two: one half was tuned on."""
+
+import json
+import tempfile
+from collections import Counter
+from math import log, log2
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+from measure import data_folder, load, print_table
+from scipy.sparse import csr_array
+
+from caifeng import Workspace
+from caifeng.learn import logistic
+from caifeng.shop.matching import conflicts, held, matcher, relate
+from caifeng.shop.titles import read
+from caifeng.shop.vocabulary import Vocabulary, cut, vocabulary
+from caifeng.text.normalise import fold
+
+# Magellan, DeepMatcher and Ditto, from table A-5 of LinkTransformer (arXiv 2309.00789).
+PUBLISHED = {"abt_buy": (33, 55, 88.85), "amazon_google": (49.1, 69.3, 74.1), "walmart_amazon": (71.9, 67.6, 85.81)}
+HALVES = {"tuned on": {0}, "held out": {1}, "all": {0, 1}}
+
+
+def half(key):
+    return crc32(str(key).encode()) % 2
+
+
+def f1(found, due):
+    found, due = np.array(found, dtype=bool), np.array(due, dtype=bool)
+    return float(2 * (found & due).sum() / (found.sum() + due.sum()))
+
+
+def chinese(pairs):
+    for pair in pairs:
+        titles = (read(pair[side]["title"], pair[side]["brand"]) for side in ("left", "right"))
+        pair["found"] = relate(*titles, vocabulary())[0]
+    for name, halves in HALVES.items():
+        own = [pair for pair in pairs if half(pair["group"]) in halves]
+        levels = ({"same"}, {"same", "variant"})
+        yield (
+            name,
+            len(own),
+            *(f1(*([p[key] in level for p in own] for key in ("found", "relation"))) for level in levels),
+        )
+
+
+def english_title(row, known):
+    title = " ".join(filter(None, (row.get("name") or row["title"], row.get("modelno"))))
+    return read(title, row.get("brand") or row.get("manufacturer"), known)
+
+
+def signs(pair, known):
+    """What the matcher looks at, as numbers to be weighed anew; the gap in price; and each word, shared or not."""
+    left, right = (english_title(pair[side], known) for side in ("left", "right"))
+    found = Counter({f"conflict in {reason.split()[0]}": 1 for reason in conflicts(left, right, known)})
+    found["bias"], found["score"] = 1, max(matcher(known).compare(left, right).score, 0) / 10
+    texts = ["".join(filter(str.isalnum, " ".join(pair[side].values()))) for side in ("left", "right")]
+    for part in ("name", "words"):
+        shares = held(getattr(left, part), right, known), held(getattr(right, part), left, known)
+        found[f"least of {part}"], found[f"most of {part}"] = sorted(shares)
+    for title, other in ((left, texts[1]), (right, texts[0])):
+        for word in set(title.text.split()):
+            code = "".join(filter(str.isalnum, word))
+            shape = "word" if code.isalpha() else "number" if code.isdigit() else "code"
+            found[f"{shape} of {min(len(code), 7)} {code in other}"] += known.weight(word)
+            found[f"={word} {code in other}"] = 1
+    prices = [float(pair[side]["price"] or 0) for side in ("left", "right")]
+    if all(prices):
+        found[f"price {min(int(5 * abs(log(prices[0] / prices[1]))), 6)}"] = 1
+    return found
+
+
+def english(pairs):
+    due, split = np.array([pair["label"] for pair in pairs]), np.array([pair["split"] for pair in pairs])
+    train, valid, test = (split == name for name in ("train", "valid", "test"))
+    known, tested = vocabulary(), [pair for pair in pairs if pair["split"] == "test"]
+    shipped = [relate(*(english_title(pair[side], known) for side in ("left", "right")), known)[0] for pair in tested]
+    sides = (pair[side] for pair in pairs if pair["split"] == "train" for side in ("left", "right"))
+    titles = {row.get("name") or row["title"] for row in sides}
+    known = Vocabulary(spread=Counter(word for title in titles for word in set(cut(title))))
+    columns = {}
+    cells = [
+        (v, n, columns.setdefault(k, len(columns))) for n, p in enumerate(pairs) for k, v in signs(p, known).items()
+    ]
+    values, rows, places = zip(*cells, strict=True)
+    features = csr_array((np.array(values, dtype=float), (rows, places)))
+    variances = np.array([0.5 if name.startswith("=") else 10.0 for name in columns])
+    weights = logistic.fit(features[train], due[train] * 1.0, np.ones(train.sum()), variances=variances, steps=200)
+    logits = features @ weights
+    cut_off = max(np.arange(-3, 2, 0.1), key=lambda least: f1(logits[valid] > least, due[valid]))
+    return 100 * f1([found == "same" for found in shipped], due[test]), 100 * f1(logits[test] > cut_off, due[test])
+
+
+def bm25(corpus):
+    """Over segmented words, with Lucene's form of the rarity."""
+    bags = [Counter(cut(fold(row["title"]))) for row in corpus]
+    holders, usual = Counter(word for bag in bags for word in bag), np.mean([bag.total() for bag in bags])
+    damping = np.array([1.5 * (0.25 + 0.75 * bag.total() / usual) for bag in bags])
+
+    def search(query):
+        scores = np.zeros(len(bags))
+        for word in cut(fold(query)):
+            counts = np.array([bag.get(word, 0) for bag in bags])
+            scores += log((len(bags) + 1) / (holders[word] + 0.5)) * counts / (counts + damping)
+        return [corpus[n]["id"] for n in np.argsort(-scores, kind="stable")[:10]]
+
+    return search
+
+
+def ndcg(ranked, relevant):
+    gain = sum(1 / log2(n + 2) for n, id in enumerate(ranked) if id in relevant)
+    return gain / sum(1 / log2(n + 2) for n in range(min(10, len(relevant))))
+
+
+def ranking(corpus, queries):
+    usual = bm25(corpus)
+    with tempfile.TemporaryDirectory() as folder, Workspace(folder) as workspace:
+        file = Path(folder, "offers.jsonl")
+        file.write_text("\n".join(json.dumps({"id": row["id"], "title": row["title"]}) for row in corpus))
+        workspace.import_file(file, kind="offer")
+        for query in queries:
+            ours = [found.id for found in workspace.shop.search(query["query"], each_offer=True).results]
+            query["scores"] = [ndcg(ranked, query["relevant"]) for ranked in (ours, usual(query["query"]))]
+    for name, halves in HALVES.items():
+        scores = [query["scores"] for query in queries if half(query["id"]) in halves]
+        ours, theirs = np.mean(scores, axis=0)
+        yield name, len(scores), ours, theirs, ours / theirs
+
+
+if __name__ == "__main__":
+    shop = data_folder(__doc__) / "shop"
+    pairs = load(shop / "matching/jd_suning_pairs.jsonl.gz")
+    print_table(("Half", "Pairs", "F1, same product", "F1, same model"), chinese(pairs))
+    corpus, queries = (load(shop / f"search/{name}.jsonl.gz") for name in ("corpus", "queries"))
+    print_table(("Half", "Queries", "nDCG@10", "BM25", "Ratio"), ranking(corpus, queries))
+    print_table(
+        ("Set", "As shipped", "Trained", "Magellan", "DeepMatcher", "Ditto"),
+        (
+            (name, *english(load(shop / f"matching/{name}.jsonl.gz")), *map(str, known))
+            for name, known in PUBLISHED.items()
+        ),
+    )

@@ -1,0 +1,58 @@
+"""Whose product a title offers."""
+
+import re
+from collections.abc import Sequence
+
+from caifeng.shop.kinds import Spans, within
+from caifeng.shop.vocabulary import LONGEST, Mention, Vocabulary, cut
+from caifeng.text.normalise import fold
+
+_TWO_NAMES = re.compile(r"[一-鿿]{2,6} ?\([a-z][a-z .&'-]*\)|[a-z][a-z.&'-]+/[一-鿿]{2,4}")
+_FIRST_WORD = re.compile(r"[一-鿿]{2,4}(?=[ a-z\d【])|[a-z]{3,}(?= [^\d]|[一-鿿【])")
+_NEAR = 15
+
+
+def brand_in(
+    text: str, mentions: Sequence[Mention], asides: Spans, stated: str | None, kind: str | None, known: Vocabulary
+) -> str | None:
+    """An unlisted brand is known by its place. `stated` is the shop's word for it, or the title's banner."""
+    named = [mention for mention in mentions if not within(mention.start, asides)]
+    head = text[next((m.end for m in mentions if m.role == "talk" and not m.start), 0) :].lstrip()
+    listed, place = listed_brand(named, known)
+    if listed and place <= len(text) - len(head):
+        return listed
+    if pair := _TWO_NAMES.match(head):
+        return brand_named(pair[0], known)
+    if (stated := brand_named(stated, known)) and stated in text:
+        return stated
+    first = _FIRST_WORD.match(head)
+    unlisted = first[0] if first and kind and _is_name(first[0], known) else None
+    # Accessories name the brand that they fit.
+    if listed and not (unlisted and (place > _NEAR or known.department.get(kind or "") == "accessories")):
+        return listed
+    return stated or unlisted
+
+
+def listed_brand(mentions: Sequence[Mention], known: Vocabulary) -> tuple[str | None, int]:
+    """The first, and where it stands."""
+    every = ((m.start, m.name if m.role == "brand" else known.brand_of_line.get(m.name)) for m in mentions)
+    named = [(start, name) for start, name in every if name and not (start and name in known.only_first)]
+    if not named:
+        return None, 0
+    start, first = named[0]
+    return next((name for at, name in named if (first, name) in known.offshoots and at < start + _NEAR), first), start
+
+
+def brand_named(text: str | None, known: Vocabulary) -> str | None:
+    """The brand that a shop's field or a filter means, such as `华为（HUAWEI）`."""
+    if not text:
+        return None
+    mentions = known.mentions(folded := fold(text[:LONGEST]))
+    if listed := listed_brand(mentions, known)[0]:
+        return listed
+    name = re.search(r"[一-鿿]{2,}", folded) or re.search(r"[a-z][a-z\d&'-]+", folded)
+    return name[0] if name and not any(mention.role == "kind" for mention in mentions) else None
+
+
+def _is_name(word: str, known: Vocabulary) -> bool:
+    return not known.mentions(word) and all(known.spread.get(part, 0) < 8 or len(part) == 1 for part in cut(word))

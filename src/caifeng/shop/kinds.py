@@ -1,0 +1,72 @@
+"""What kind of thing a title offers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from caifeng.shop.measures import MEMORY_PAIR
+from caifeng.shop.vocabulary import Mention, Vocabulary
+
+BOOK, _ACCESSORY, _COMPUTER, _PHONE = "图书", "配件", "电脑", "手机"
+_MEMORY_PAIR = re.compile(MEMORY_PAIR)
+_SPECIFIED = re.compile(r"(?<![a-z\d])[ir][3579](?![a-z\d])|\d[gb]内存|酷睿|奔腾|赛扬|锐龙|独显|核显|[双四六八]核")
+_FITTING = re.compile(r"[壳套膜包罩垫架](?![装餐件邮含机组])|专用(?= |$)")
+"""After a kind, these make a thing for it."""
+_BREAK = re.compile(r"[ +(带含送赠]")
+
+Spans = Sequence[tuple[int, int]]
+
+
+def within(place: int, spans: Spans) -> bool:
+    return any(start <= place < end for start, end in spans)
+
+
+def kinds_in(text: str, mentions: Sequence[Mention], asides: Spans, known: Vocabulary) -> tuple[str, ...]:
+    """The likeliest first. Each mention votes, and repeats count half."""
+    cast: defaultdict[str, list[float]] = defaultdict(list)
+    # Only a device has a chip or two sizes of memory.
+    device = 6 if _MEMORY_PAIR.search(text) else 3 if _SPECIFIED.search(text) else 0.5
+    departments = {m.start: known.department[m.name] for m in mentions if m.role == "kind"}
+    for mention in mentions:
+        if mention.role == "kind" and mention.end not in departments and _FITTING.match(text, mention.end):
+            name, vote = _ACCESSORY, 1 + 30 / (10 + mention.start)
+        elif mention.role == "kind":
+            name, vote = mention.name, _vote(text, mention, departments)
+        elif name := known.hinted_kind.get(mention.name, ""):
+            vote = 1
+        else:
+            continue
+        vote *= device if known.department[name] == "devices" else 1
+        cast[name].append(vote * (0.1 if within(mention.start, asides) else 1))
+    if device > 3 and not any(known.department[kind] == "devices" for kind in cast):
+        cast[_PHONE].append(3)
+    votes = {kind: (max(own) + sum(own)) / 2 for kind, own in cast.items()}
+    _pass_on(votes, _ACCESSORY, [kind for kind in votes if known.department[kind] == "accessories"], 1)
+    _pass_on(votes, _COMPUTER, [kind for kind in votes if kind in known.families[_COMPUTER]], 0.3)
+    least = 0.3 * max(votes.values(), default=0)
+    return tuple(kind for kind in sorted(votes, key=votes.__getitem__, reverse=True) if votes[kind] >= least)
+
+
+def _vote(text: str, mention: Mention, departments: dict[int, str]) -> float:
+    """Chinese puts the head of a phrase last, and sellers put the main thing first."""
+    start, end, _, name = mention
+    before, after = text[max(0, start - 2) : start].strip(), text[end : end + 1]
+    vote = 1 + 30 / (10 + start)
+    if before.endswith(("+", "带", "无", "免")) or after == "+":
+        return vote * 0.15
+    if departments[start] == "parts" and before.endswith(("g", "b", "h", "大")):
+        return vote * 0.3
+    fitted = (departments.get(place) == "accessories" for place in range(end, end + 7))
+    if departments[start] != "accessories" and any(fitted) and not _BREAK.search(text[end : end + 4]):
+        return vote * 0.25
+    if end in departments:
+        return vote * (1 if departments[end] == "devices" != departments[start] else 0.4)
+    return vote * (1 if after.isalpha() else 3 if name == _ACCESSORY else 1.5)
+
+
+def _pass_on(votes: dict[str, float], vague: str, exact: Sequence[str], share: float) -> None:
+    """A vague word speaks for the likeliest exact one, if there is any."""
+    if vague in votes:
+        given = votes.pop(vague) * share
+        heir = max((kind for kind in exact if kind != vague), key=votes.__getitem__, default=vague)
+        votes[heir] = votes.get(heir, 0) + given
