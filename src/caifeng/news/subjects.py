@@ -1,9 +1,15 @@
 """Which articles are about a watched firm, school or word."""
 
+import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 from caifeng.records import Article
 from caifeng.text.searching import tokens
+from caifeng.text.words import pieces
+
+_TWO_CHARACTERS = re.compile(" [一-鿿] [一-鿿] ")
+_CONTEXT = 16
 
 
 class Mentions:
@@ -18,9 +24,9 @@ class Mentions:
 
     def name_in(self, text: str) -> str | None:
         """The name that a text uses, if it is about the subject. The text is as `searchable` gives it."""
-        if any(phrase in text for phrase in self._excluded):
+        if any(_holds(text, phrase) for phrase in self._excluded):
             return None
-        if not all(any(phrase in text for phrase in choices) for choices in self._required):
+        if not all(any(_holds(text, phrase) for phrase in choices) for choices in self._required):
             return None
         return self._first(text)
 
@@ -28,11 +34,24 @@ class Mentions:
         return bool(self._first(_spaced(sentence)))
 
     def _first(self, text: str) -> str | None:
-        return next((name for phrase, name in self._names.items() if phrase in text), None)
+        return next((name for phrase, name in self._names.items() if _holds(text, phrase)), None)
 
 
 def searchable(article: Article) -> str:
     return _spaced(f"{article.title or ''}\n{article.text}")
+
+
+def _holds(text: str, phrase: str) -> bool:
+    """Two characters often meet by chance: 平台风险 has no 台风 and 东北大学 no 北大, but 强台风 is one."""
+    if phrase not in text or not _TWO_CHARACTERS.fullmatch(phrase):
+        return phrase in text
+    for found in re.finditer(phrase, text):
+        before = text[max(found.start() - _CONTEXT, 0) : found.start()].replace(" ", "")
+        after = text[found.start() : found.end() + _CONTEXT].replace(" ", "")
+        edges = {0, *accumulate(map(len, pieces(before + after)))}
+        if len(before) in edges or (len(before) + 2 in edges and len(before) + 1 not in edges):
+            return True
+    return False
 
 
 def _phrases(words: Iterable[str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The workspace's optional `caifeng.toml`."""
 
+from pathlib import Path
 from typing import Any
 
 from caifeng.errors import CaifengError
@@ -8,37 +9,46 @@ from caifeng.text.decoding import decode
 from caifeng.workspace.folder import Folder
 
 FILE_NAME = "caifeng.toml"
-_SECTIONS = ("recipes",)
+_SECTIONS = ("watch", "feeds", "recipients", "subjects", "prices", "recipes")
 
 
 def recipes(folder: Folder) -> tuple[Recipe, ...]:
     """In the file's order, which is the order in which they are tried."""
-    made = []
-    for name, table in _tables(folder, "recipes").items():
+    file, made = folder.path / FILE_NAME, []
+    for name, table in parsed(text_of(file), file).get("recipes", {}).items():
         try:
             made.append(Recipe.of_table(name, table))
         except CaifengError as error:
-            raise CaifengError(f"{folder.path / FILE_NAME}, [recipes.{name}]: {error}.") from None
+            raise CaifengError(f"{file}, [recipes.{name}]: {error}.") from None
     return tuple(made)
 
 
-def _tables(folder: Folder, section: str) -> dict[str, dict[str, Any]]:
-    """The tables `[section.NAME]`, by name."""
-    file = folder.path / FILE_NAME
-    if not file.exists():
+def text_of(file: Path) -> str:
+    try:
+        return decode(file.read_bytes()) if file.exists() else ""
+    except OSError as error:
+        raise CaifengError(f"{file} cannot be read: {error.strerror}.") from None
+
+
+def parsed(text: str, file: Path) -> dict[str, dict[str, Any]]:
+    """The sections, by name."""
+    if not text:
         return {}
     import tomllib
 
     try:
-        settings = tomllib.loads(decode(file.read_bytes()))
-        only_known(settings, _SECTIONS, "section")
-    except OSError as error:
-        raise CaifengError(f"{file} cannot be read: {error.strerror}.") from None
+        sections = tomllib.loads(text)
+        only_known(sections, _SECTIONS, "section")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise CaifengError(f"{file} is not valid TOML: {error}. Text goes between plain quotes (\" or ').") from None
+        raise CaifengError(
+            f"{file} is not valid TOML: {error}. Text, and any name in Chinese, goes between plain quotes (\" or ')."
+        ) from None
     except CaifengError as error:
         raise CaifengError(f"{file}: {error}.") from None
-    tables = settings.get(section, {})
-    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
-        raise CaifengError(f"{file}: each of the {section} needs a heading with its name, as in [{section}.example].")
-    return tables
+    for name, section in sections.items():
+        if name in ("subjects", "prices", "recipes"):
+            if not isinstance(section, dict) or not all(isinstance(table, dict) for table in section.values()):
+                raise CaifengError(f"{file}: each of the {name} needs a heading with its name, as in [{name}.example].")
+        elif not isinstance(section, dict):
+            raise CaifengError(f"{file}: [{name}] is a heading, with a line NAME = VALUE under it for each entry.")
+    return sections

@@ -1,0 +1,1 @@
+"""Notices, when they are due, and sending them."""

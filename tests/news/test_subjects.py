@@ -1,0 +1,21 @@
+import pytest
+
+from caifeng.news.subjects import Mentions, searchable
+from caifeng.records import Article
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "found"),
+    [
+        ("台风", "警惕平台风险", False),
+        ("台风", "警惕平台风险，強颱風将至", True),
+        ("北大", "东北大学开学", False),
+        ("北大", "考上北大的学生", True),
+        ("华为", "董事长陈振华为实际控制人", False),
+        ("华为", "与华为签约", True),
+        ("AI", "He said so", False),
+        ("Apple Watch", "新款ＡＰＰＬＥ watch上市", True),
+    ],
+)
+def test_a_name_is_found_as_a_word(name, text, found):
+    assert bool(Mentions([name]).name_in(searchable(Article(text=text)))) is found
