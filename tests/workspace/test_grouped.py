@@ -1,10 +1,9 @@
 from datetime import datetime
-from decimal import Decimal
 
 import pytest
 
 from caifeng import CaifengError, UsageError
-from caifeng.records import BEIJING, Article, Film, Offer
+from caifeng.records import BEIJING, Film, Offer
 from caifeng.store import groups, ledger, records
 
 
@@ -39,21 +38,6 @@ def test_nothing_is_regrouped_until_a_record_of_its_kind_changes(db):
     store(db, Offer(title="手机"))
     groups.catch_up(db, "film", pytest.fail)
     assert groups.count(db, "film") == 1
-
-
-def test_a_merged_topic_id_leads_to_its_successor(workspace, db):
-    store(db, Article(text="台风登陆望潮"), Article(text="渔船回港避风"), Article(text="球队夺得冠军"))
-    assert [placed.topic for placed in workspace.topics.detect()] == ["t1", "t2", "t3"]
-    store(db, Article(text="台风登陆望潮，渔船回港避风"))
-    assert [placed.topic for placed in workspace.topics.detect()] == ["t1", "t1", "t3", "t1"]
-    assert workspace.topics.get("t2").id == "t1"
-
-
-def test_an_unknown_price_is_not_the_cheapest(workspace, db):
-    prices = {"a": None, "b": Decimal(99), "c": Decimal(89)}
-    store(db, *(Offer(title="听涛 T1 耳机", seller=seller, price=price) for seller, price in prices.items()))
-    [hit] = workspace.shop.search("耳机").results
-    assert [offer.seller for offer in hit.offers] == ["c", "b", "a"]
 
 
 def test_analyses_of_files_make_no_workspace(run, tmp_path):

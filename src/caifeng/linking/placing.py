@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 
 from caifeng.linking.matcher import Matcher, P
 
-_CANDIDATES = 6
-_EXEMPLARS, _MOST_EXEMPLARS = 3, 12
+_CANDIDATES = 5
+_SURE = 1.25
+"""A fit of this many times the threshold ends the search."""
+_EXEMPLARS, _MOST_EXEMPLARS = 2, 8
 
 
 def place(
@@ -16,17 +18,24 @@ def place(
     shared: Counter[int] = Counter()
     for block in map(set, blocks):
         shared.update(dict.fromkeys(sorted(block), 1000 // max(len(block), 1)))
-    scores = {number: fit(matcher, profile, exemplars(number)) for number, _ in shared.most_common(_CANDIDATES)}
+    scores = {}
+    for number, _ in shared.most_common(_CANDIDATES):
+        scores[number] = fit(matcher, profile, exemplars(number))
+        if scores[number] >= _SURE * matcher.threshold:
+            break
     best = max(scores, key=lambda number: (scores[number], -number), default=None)
     return best if best is not None and scores[best] >= matcher.threshold else None
 
 
 def fit(matcher: Matcher[P], profile: P, exemplars: Sequence[P]) -> float:
-    """Halfway between the best and the average match, and nothing after one conflict, so that no chain forms."""
+    """Halfway between the best and the average match, and nothing after one conflict, so that no chain forms.
+
+    What is nothing like the first exemplar is not compared with the rest.
+    """
     scores = []
     for exemplar in exemplars:
         comparison = matcher.compare(profile, exemplar)
-        if comparison.conflicts:
+        if comparison.conflicts or (not scores and comparison.score < matcher.threshold / 2):
             return 0
         scores.append(comparison.score)
     return (max(scores) + sum(scores) / len(scores)) / 2 if scores else 0

@@ -64,31 +64,44 @@ def _weigh(known: Vocabulary, left: Title, right: Title) -> Iterator[Evidence]:
     if reason := next(conflicts(left, right, known), None):
         yield conflict(reason)
         return
+    yield from _codes(left, right)
+    coded = bool(left.models and right.models)
+    least, most = _names_in_common(left, right, coded, known)
+    yield Evidence(f"{least:.0%} of the name in common", round((2 if coded else 4.5) * least**2 + most, 2))
+    if least > 0.99 and left.phrase and right.phrase and not coded:
+        yield Evidence("the same name", 1)
+    if coded or (left.part and right.part) or least >= 0.3:  # else the other words cannot make up for it
+        fewer, more = sorted((held(left.words, right, known), held(right.words, left, known)))
+        yield Evidence(f"{more:.0%} of the words in common", round(fewer + 1.5 * more, 2))
+
+
+def _codes(left: Title, right: Title) -> Iterator[Evidence]:
     if left.part and left.part == right.part:
         yield Evidence(f"same part number: {left.part}", 4)
-    coded = left.models and right.models
-    if coded:
-        ours, theirs = _is_named(left.models[0], right), _is_named(right.models[0], left)
+    if coded := left.models and right.models:
+        both = _is_named(left.models[0], right) and _is_named(right.models[0], left)
         shared = next(model for model in left.models if _is_named(model, right))
         telling = shared.is_telling or bool(shared.series or shared.suffix)
-        yield Evidence(f"same model: {shared}", (5.5 if telling else 3.5) - (0 if ours and theirs else 1.5))
+        yield Evidence(f"same model: {shared}", (5.5 if telling else 3.5) - (0 if both else 1.5))
     elif lone := next(iter(left.models + right.models), None):
         is_size = any(str(int(size)) == lone.number for size in left.screens + right.screens)
         yield Evidence(f"only one names a model: {lone}", 0 if is_size else -1 if lone.is_telling else -1.5)
     if line := next((line for line in left.lines if line in right.lines), None):
-        yield Evidence(f"same line: {line}", 0.5 if coded or not (left.grades and left.screens) else 1.5)
+        yield Evidence(
+            f"same line: {line}", 1.5 if not coded and left.grades and left.screens and right.screens else 0.5
+        )
+
+
+def _names_in_common(left: Title, right: Title, coded: bool, known: Vocabulary) -> tuple[float, float]:
+    """How much of its name each finds in the other, the lesser first."""
     least, most = sorted((held(left.name, right, known), held(right.name, left, known)))
     if not (coded or (left.name and right.name)):
-        least = min(least, 0.7)
-    elif left.phrase and right.phrase and not coded:
+        return min(least, 0.7), most
+    if left.phrase and right.phrase and not coded:
         exact = min(_spelled_out(left.phrase, right), _spelled_out(right.phrase, left))
         # A maker's goods have few names, and shops shuffle their words. Books differ by a single word.
-        least = (least + exact) / 2 if left.brand and right.brand else exact**3
-        if least > 0.99:
-            yield Evidence("the same name", 1)
-    yield Evidence(f"{least:.0%} of the name in common", round((2 if coded else 4.5) * least**2 + most, 2))
-    fewer, more = sorted((held(left.words, right, known), held(right.words, left, known)))
-    yield Evidence(f"{more:.0%} of the words in common", round(fewer + 1.5 * more, 2))
+        return (least + exact) / 2 if left.brand and right.brand else exact**3, most
+    return least, most
 
 
 def conflicts(left: Title, right: Title, known: Vocabulary) -> Iterator[str]:
@@ -147,10 +160,12 @@ def _other_models(left: Title, right: Title) -> tuple[Model, Model] | None:
 
 def _spelled_out(phrase: str, other: Title) -> float:
     """The share of its pairs of letters that stand in the other's name, or near it."""
+    if phrase == other.phrase:
+        return 1
     near = other.phrase + " " + "".join(filter(str.isalnum, other.text[: len(phrase) + (25 if other.brand else 8)]))
     pairs = [phrase[n : n + 2] for n in range(len(phrase) - 1)] or [phrase]
     pairs += pairs[-1:] * 2  # the end says what it is: 滋润乳 is not 滋润霜
-    return sum(pair in near for pair in pairs) / len(pairs)
+    return sum(map(near.__contains__, pairs)) / len(pairs)
 
 
 def _lone_grade(title: Title, other: Title) -> str | None:
@@ -160,10 +175,5 @@ def _lone_grade(title: Title, other: Title) -> str | None:
 
 def held(words: Sequence[str], other: Title, known: Vocabulary) -> float:
     """How much of these words the other title holds, by weight."""
-    found, total = 0.8 * _DOUBT, _DOUBT
-    text = other.text
-    for word in words:
-        total += (weight := known.weight(word))
-        if word in text:
-            found += weight
-    return found / total
+    found = sum(map(known.weight, filter(other.text.__contains__, words)))
+    return (found + 0.8 * _DOUBT) / (sum(map(known.weight, words)) + _DOUBT)

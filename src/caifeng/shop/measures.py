@@ -85,7 +85,7 @@ class Measures:
     def __init__(self, text: str, kind: str | None, vocabulary: Vocabulary) -> None:
         department = vocabulary.department.get(kind or "")
         computing = department in ("devices", "digital", "parts", "accessories") or (
-            not kind and re.search(rf"gb|{MEMORY_PAIR}", text) is not None
+            not kind and re.search(rf"gb|(?:64|128|256|512)g|\dtb?\b|{MEMORY_PAIR}", text) is not None
         )
         self._found: defaultdict[str, list[str]] = defaultdict(list)
         self._kind, self._department = kind, department
@@ -145,7 +145,6 @@ class Measures:
         sizes = ((float(text.removesuffix(unit)) * _SCALES[unit], unit) for text, unit in parts)
         return sorted({(size, "ml" if unit in _LIQUID else "g") for size, unit in sizes})
 
-    @property
     def configuration(self) -> dict[str, str]:
         """Where a title names several, the last is the one on sale."""
         chosen = self._memory() | {

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from math import log1p
+from operator import add
 from typing import NamedTuple
 
 from caifeng.shop.matching import differences
@@ -12,7 +13,7 @@ from caifeng.shop.results import Query
 from caifeng.shop.titles import Title, read, spelled
 from caifeng.shop.vocabulary import Vocabulary, cut
 
-_RUN = re.compile(r"[a-z]+|\d+|[^\W\da-z_]+")
+_LATIN, _OTHER = re.compile(r"[a-z]+|\d+"), re.compile(r"[^\W\da-z_]+")
 _WORD = re.compile(r"[a-z\d]+(?:\.\d+[a-z]*)?(?:\+\+|#)?|[^\W\da-z_]+")
 _FILLERS = frozenset("的了和与及买要想个款代")
 _MEASURE = "英寸|寸|万|匹|升"
@@ -35,14 +36,16 @@ def terms(title: Title) -> str:
 
 def _terms(text: str, *, ends: bool = False) -> list[str]:
     """With `ends`, every character begins a term, so that a lone one is found as a prefix."""
-    runs = _RUN.findall(text)
-    return [
-        t for run in runs for t in ([run] if run.isascii() else (run[n : n + 2] for n in range(len(run) - 1 + ends)))
-    ]
+    found = _LATIN.findall(text)
+    for run in _OTHER.findall(text):
+        found += map(add, run, run[1:])
+        if ends:
+            found.append(run[-1])
+    return found
 
 
 def _facet(name: str, value: str) -> str:
-    return f"{name}0{''.join(_RUN.findall(value))}"
+    return f"{name}0{''.join(filter(str.isalnum, value))}"
 
 
 class _Word(NamedTuple):
@@ -181,7 +184,7 @@ class Ranking:
             runs_on = word.text[-1].isdigit() and found.string[found.end() : found.end() + 1].islower()
             return (0.85 if runs_on else 1) * (0.85 + 0.15 / (1 + found.start() / 25))
         if word.text.isascii():
-            parts = _RUN.findall(word.text)
+            parts = _LATIN.findall(word.text)
             apart = len(parts) > 1 and all(re.search(rf"(?<!\d){part}(?!\d)", text) for part in parts)
             return 0.6 if word.text in text else 0.4 * apart * (1 + (len(parts[0]) > 2))
         pairs = _terms(word.text)

@@ -105,8 +105,9 @@ def read(
     chosen |= {known.choice_of[m.name]: m.name for m in (*in_banner, *mentions) if m.role == "choice"}
     is_bundle = _BOOK_SET.search(body) if by_name else _is_bundle(banner + own, body, mentions, asides, known)
     chosen["bundle"] = "套装" if is_bundle else ""
+    configuration = measures.configuration()
     if by_name:  # only a first edition goes unsaid
-        chosen["edition"] = measures.configuration.get("edition", "").replace("第1版", "")
+        chosen["edition"] = configuration.get("edition", "").replace("第1版", "")
     divisions = measures.divisions | {name: chosen.pop(name) for name in known.divisions & chosen.keys()}
     name = _name(_after_brand(rest, maker), None if by_name else kind, known)
     return Title(
@@ -126,7 +127,7 @@ def read(
         phrase="".join(name) if by_name or department == "consumables" or not (kind or models) else "",
         words=tuple(dict.fromkeys(cut(rest))),
         divisions=tuple(sorted((divisions | _makers_of_book(body, author, publisher)).items())),
-        configuration=tuple((measures.configuration | chosen).items()),
+        configuration=tuple((configuration | chosen).items()),
         quantity=measures.quantity,
     )
 
@@ -185,7 +186,7 @@ def _makers_of_book(text: str, author: str, publisher: str) -> dict[str, str]:
 def _after_brand(text: str, brand: str | None) -> str:
     text = _SET.sub(" ", text, count=1) if _SET.search(text[:8]) else text
     before, named, after = (text.replace(brand, "@") if brand else text).partition("@")
-    return _OTHER_NAME.sub(" ", after if named and len(before) < 15 and cut(after) else text)
+    return _OTHER_NAME.sub(" ", after if named and len(before) < 15 and any(map(str.isalnum, after)) else text)
 
 
 def _name(text: str, kind: str | None, known: Vocabulary) -> list[str]:

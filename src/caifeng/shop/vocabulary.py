@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
@@ -36,6 +36,7 @@ class Vocabulary:
         self.digest = crc32("".join((*texts, extra, _data("common.tsv"))).encode())
         lists = _merged(tomllib.loads("\n".join(texts)), extra)
         self.spread = {word: int(count) for word, count, _ in _common()} if spread is None else spread
+        self.weight = lru_cache(2**16)(self._weight)
         self._entries: dict[str, tuple[Role, str]] = {}
         self.brand_of_line = self._add("brand", lists["brands"])
         self.hinted_kind = self._add("kind", (line for name in DEPARTMENTS for line in lists[name]))
@@ -89,7 +90,7 @@ class Vocabulary:
         role, name = self._entries[spelling]
         return len(spelling) > 3 and (role == "brand" or name in self.brand_of_line)
 
-    def weight(self, word: str) -> float:
+    def _weight(self, word: str) -> float:
         """Near 1 for a word that names a product, and near 0 for one that anybody describes theirs with."""
         return (0.5 if len(word) == 1 else 1) / (1 + self.spread.get(word, 0) / 12)
 

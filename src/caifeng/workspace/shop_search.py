@@ -18,7 +18,8 @@ from caifeng.store.offers import Filters
 from caifeng.workspace.shop_products import shop_of, titles_of
 
 _LOOKED_AT, _FOR_EACH_RESULT = 400, 10
-"""How many offers one attempt brings, at least."""
+"""How many offers of one attempt are scored."""
+_OF_ONE_PRODUCT = 5
 _NEARLY = 0.8
 """In any order but relevance, only what scores this part of the best is shown: else a case is the cheapest phone."""
 
@@ -27,48 +28,69 @@ def find(
     db: Database, known: Vocabulary, query: Query, filters: Filters, order: Order, limit: int, each_offer: bool
 ) -> list[Product]:
     ranking = Ranking(query, known, offers.count(db), cache(partial(offers.holders, db)))
-    scores, owners = _candidates(db, ranking, query, filters, order, limit, each_offer)
+    candidates = _gather(db, ranking, query, filters, order, limit, each_offer)
+    scores = ranking.agreed(candidates.scores, candidates.kinds)
     least = ENOUGH if order == "relevance" else max(ENOUGH, _NEARLY * max(scores.values(), default=0))
     ranked = [n for n in scores if scores[n] >= least]
     if order not in ("price", "unit-price", "opinion"):  # those come from the index in their order
         ranked.sort(key=lambda n: -scores[n])
     best: dict[int, int] = {}
     for n in ranked:
-        best.setdefault(owners[n], n)
+        best.setdefault(candidates.owners[n], n)
     found = []
-    for owner, n in list(best.items())[: limit if order == "relevance" else 2 * limit]:
+    for owner, n in list(best.items())[: 2 * limit if order in ("unit-price", "opinion") else limit]:
         members = [n] if each_offer else groups.members_of(db, "product", owner)
         shown = offers.passing(db, members, filters) if any(own is not None for own in filters) else members
         found.append(product(db, None if each_offer else owner, members, n, shown, ranking, round(scores[n], 3)))
     return sorted(found, key=_ORDERS[order])[:limit]
 
 
-def _candidates(
+class _Candidates:
+    """The offers that were looked at."""
+
+    def __init__(self, db: Database, ranking: Ranking, each_offer: bool) -> None:
+        self._db, self._ranking, self._each_offer = db, ranking, each_offer
+        self.scores: dict[int, float] = {}
+        self.kinds: dict[int, str | None] = {}
+        self.owners: dict[int, int] = {}
+        """The product of each."""
+
+    def add(self, found: Sequence[int], most: int) -> None:
+        """A few offers speak for a product that has hundreds."""
+        new = [n for n in found if n not in self.scores]
+        owners = {n: n for n in new} if self._each_offer else groups.numbers(self._db, "product", new)
+        taken: Counter[int] = Counter()
+        chosen = []
+        for n in new:
+            taken[owners[n]] += 1
+            if taken[owners[n]] <= _OF_ONE_PRODUCT:
+                chosen.append(n)
+        for n, title in titles_of(self._db, chosen[:most]).items():
+            self.scores[n], self.kinds[n], self.owners[n] = self._ranking.score(title), title.kind, owners[n]
+
+    @property
+    def best(self) -> float:
+        return max(self.scores.values(), default=0)
+
+    def count_good(self) -> int:
+        least = max(ENOUGH, _NEARLY * self.best)
+        return len({self.owners[n] for n, score in self.scores.items() if score >= least})
+
+
+def _gather(
     db: Database, ranking: Ranking, query: Query, filters: Filters, order: Order, limit: int, each_offer: bool
-) -> tuple[dict[int, float], dict[int, int]]:
-    """The score and the product of each offer that was looked at."""
-    scores: dict[int, float] = {}
-    owners: dict[int, int] = {}
-    kinds: dict[int, str | None] = {}
-    tried, most = [], max(_LOOKED_AT, _FOR_EACH_RESULT * limit)
+) -> _Candidates:
+    """Asks the index ever more loosely, until there are enough."""
+    candidates, tried, most = _Candidates(db, ranking, each_offer), [], max(_LOOKED_AT, _FOR_EACH_RESULT * limit)
     for wanted in ranking.attempts(as_typed=order == "relevance"):
         if wanted in tried or not all(wanted) or (not wanted and any(map(str.isalnum, query.words))):
             continue
         tried.append(wanted)
-        # A few products may have hundreds of offers each.
-        for size in (most, 5 * most):
-            found = offers.find(db, wanted, filters, order, size)
-            new = [n for n in found if n not in scores]
-            for n, title in titles_of(db, new).items():
-                scores[n], kinds[n] = ranking.score(title), title.kind
-            owners |= {n: n for n in new} if each_offer else groups.numbers(db, "product", new)
-            good = _NEARLY * max(scores.values(), default=0)
-            enough = len({owners[n] for n, score in scores.items() if score >= max(good, ENOUGH)}) >= limit
-            if enough or len(found) < size or len(tried) > 1:
-                break
-        if enough or len(scores) >= 2 * most or (good > 0.6 and order != "relevance"):
+        candidates.add(offers.find(db, wanted, filters, order, 4 * most), most)
+        is_settled = order != "relevance" and candidates.best > _NEARLY
+        if is_settled or candidates.count_good() >= limit or len(candidates.scores) >= 1.5 * most:
             break
-    return ranking.agreed(scores, kinds), owners
+    return candidates
 
 
 def product(

@@ -1,0 +1,113 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from caifeng.errors import CaifengError
+from caifeng.records import Offer
+from caifeng.shop.matching import relate
+from caifeng.shop.titles import read, read_offer
+from caifeng.shop.vocabulary import Vocabulary, vocabulary
+
+PHONE = "华为 P70 手机 8GB+128GB 黑色"
+CREAM = "自然堂 雪域精粹滋润霜50g 补水面霜"
+BOOK = "深入浅出星图绘制 第2版"
+COOLER = "美的(Midea) 1.5匹 变频 壁挂式空调 KFR-35GW/N8ABC1"
+
+
+@pytest.mark.parametrize(
+    ("title", "brand", "kind", "model"),
+    [
+        ("【直降】ＡＰＰＬＥ iPhone 15 128GB 黑色 双卡双待", "苹果", "手机", "iphone15"),
+        ("华为/荣耀 9X 6GB+64GB 4000mAh大电池", "荣耀", "手机", "9x"),
+        ("小米RedmiNote135G1亿像素8GB+128GB子夜黑", "小米", "手机", "note13"),
+        ("青岚 Q7 智能手机 送手机壳", "青岚", "手机", "q7"),
+        ("朵蔓 适用华为P70手机壳", "朵蔓", "保护套", "p70"),
+        ("羅技 G502 滑鼠 鼠標 筆記本電腦通用", "罗技", "鼠标", "g502"),
+        ("联想 ThinkPad E14 笔记本 i5-10210U 8G内存 512G固态硬盘", "联想", "笔记本", "e14"),
+        ("小米路由器4C/4A 千兆 小米路由器4A", "小米", "路由器", "4a"),
+        ("七彩虹 RTX 4060 Ti 显卡", "七彩虹", "显卡", "rtx4060"),
+        (COOLER, "美的", "空调", "kfr35gw"),
+        ("手工竹篮", None, None, None),
+    ],
+)
+def test_reads_brand_kind_and_model(title, brand, kind, model):
+    found = read(title)
+    assert (found.brand, found.kind, next(map(str, found.models), None)) == (brand, kind, model)
+
+
+@pytest.mark.parametrize(
+    ("title", "quantity"),
+    [
+        ("雅漾 喷雾300ml*2", (600, "ml")),
+        ("雅漾 喷雾300ml 赠喷雾50ml", (300, "ml")),
+        ("蓝月亮 洗衣液 3kg", (3000, "g")),
+        ("佰草集 面膜7片装", (7, "piece")),
+        ("欧莱雅 洗发水700ml/400ml", None),
+        ("金士顿 U盘 64G", None),
+        ("九阳 电饭煲 4L", None),
+    ],
+)
+def test_reads_what_the_price_buys(title, quantity):
+    assert read(title).quantity == quantity
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "relation"),
+    [
+        (PHONE, "【限时直降】HUAWEI P70 8+128G 手机 白色", "same"),
+        (PHONE, PHONE + " 送手机壳", "same"),
+        (PHONE, "华为 P70 手机 8GB+256GB 黑色", "variant"),
+        (PHONE, PHONE + " 两台装", "variant"),
+        (PHONE, "二手 " + PHONE, "variant"),
+        (PHONE, "华为 P70 手机壳 黑色", "different"),
+        (PHONE, "华为 P70 Pro 手机 8GB+128GB 黑色", "different"),
+        (PHONE, "华为 P60 手机 8GB+128GB P70同款", "different"),
+        (PHONE, "小米 P70 手机 8GB+128GB 黑色", "different"),
+        (COOLER, "美的空调挂机 KFR-35GW/N8ABC1 以旧换新", "same"),
+        (COOLER, COOLER.replace("ABC1", "XYZ3"), "different"),
+        (CREAM, "【预售】CHANDO/自然堂雪域精粹滋润霜 50g 保湿", "same"),
+        (CREAM, CREAM.replace("50g", "50g*2"), "variant"),
+        (CREAM, "自然堂 雪域精粹滋润乳50g 补水", "different"),
+        (CREAM, "自然堂 凝时鲜颜滋润霜50g 补水面霜", "different"),
+        (BOOK, "正版包邮 深入浅出星图绘制（第二版） 名家推荐的入门教程", "same"),
+        (BOOK, "深入浅出星图绘制 第3版", "variant"),
+        (BOOK, "深入浅出星图绘制实战 第2版", "different"),
+        ("星图绘制教程 上册", "星图绘制教程 下册", "different"),
+        ("Sony WH-1000XM5 wireless headphones", "索尼 WH-1000XM5 降噪耳机", "same"),
+    ],
+)
+def test_relation_either_way_round(left, right, relation):
+    for pair in ((left, right), (right, left)):
+        found, evidence = relate(*map(read, pair), vocabulary())
+        assert (found, bool(evidence)) == (relation, True)
+
+
+def test_books_are_known_by_isbn_and_publisher():
+    def book(title, **specs):
+        return read_offer(Offer(title=title, specs=specs))
+
+    ours = book("西游记", ISBN="978-7-02-000873-5", 出版社="人民文学出版社")
+    assert relate(ours, book("四大名著之一 9787020008735"), vocabulary())[0] == "same"
+    assert relate(ours, book("西游记 岳麓出版社"), vocabulary())[0] == "different"
+
+
+PARTS = "华为 手机 壳 送 + 8 0 128 g ml x * 第 版 pro 【 】 ( ) / - . 寸 两 装 i5 代 ii 套装 适用 ™ ٣ İ".split()
+titles = st.lists(st.sampled_from([*PARTS, " "]), max_size=12).map("".join) | st.text(max_size=30)
+
+
+@given(titles, titles)
+def test_any_titles_relate_alike_either_way_round(left, right):
+    ours, theirs = read(left), read(right)
+    assert relate(ours, theirs, vocabulary())[0] == relate(theirs, ours, vocabulary())[0]
+
+
+def test_users_add_words():
+    known = Vocabulary('brands = ["青岚 QingLan"]\nothers = ["竹篮 竹筐"]')
+    found = read("qinglan 手编竹筐", known=known)
+    assert (found.brand, found.kind) == ("青岚", "竹篮")
+
+
+@pytest.mark.parametrize("text", ["brands = 3", "brand = []", "brands = [", "choices = []"])
+def test_faulty_additions_are_refused(text):
+    with pytest.raises(CaifengError):
+        Vocabulary(text)
