@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from caifeng.cli import access, crawl, demo, extract, film, reviews, search, shop, tables, topics, vectors, watch
+from caifeng.cli import access, crawl, demo, extract, film, reviews, search, serve, shop, tables, topics, vectors, watch
 from caifeng.cli.common import group
 from caifeng.errors import CaifengError, UsageError
 from caifeng.output.messages import say
 from caifeng.version import __version__
 
 app = group("caifeng (采风) collects the Chinese web and makes sense of it. Try `caifeng demo`.")
-for module in (demo, crawl, access, tables, extract, search, watch):
+for module in (demo, serve, crawl, access, tables, extract, search, watch):
     app.add_typer(module.app)
 for name, module in {"film": film, "reviews": reviews, "topics": topics, "shop": shop, "vectors": vectors}.items():
     app.add_typer(module.app, name=name)

@@ -1,0 +1,5 @@
+"""`caifeng serve`."""
+
+from caifeng.cli.common import group
+
+app = group()
