@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import typer
 
+from caifeng.cli import advice
 from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
 from caifeng.errors import UsageError
 
@@ -75,6 +76,10 @@ def search(
             return
         for answer in answers:
             _show_products(answer.results, as_json, title=_reading(answer))
+
+
+app.command()(advice.compare)
+app.command()(advice.recommend)
 
 
 @app.command("show")

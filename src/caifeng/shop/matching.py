@@ -87,9 +87,8 @@ def _codes(left: Title, right: Title) -> Iterator[Evidence]:
         is_size = any(str(int(size)) == lone.number for size in left.screens + right.screens)
         yield Evidence(f"only one names a model: {lone}", 0 if is_size else -1 if lone.is_telling else -1.5)
     if line := next((line for line in left.lines if line in right.lines), None):
-        yield Evidence(
-            f"same line: {line}", 1.5 if not coded and left.grades and left.screens and right.screens else 0.5
-        )
+        is_exact = not coded and left.grades and left.screens and right.screens  # as a MacBook Pro of 13 inches is
+        yield Evidence(f"same line: {line}", 1.5 if is_exact else 0.5)
 
 
 def _names_in_common(left: Title, right: Title, coded: bool, known: Vocabulary) -> tuple[float, float]:

@@ -65,6 +65,7 @@ def _pattern(vocabulary: Vocabulary, computing: bool) -> re.Pattern[str]:
         **_BOOKS,
         **(_COMPUTING if computing else {}),
         "screen": rf"{_DECIMAL} ?(?:英寸|寸|吋|-?inch)",
+        "size": rf"{_DECIMAL} ?(?:mm|毫米|cm|厘米)(?![a-z])",
         "power": rf"{_DECIMAL}匹",
         "amount": rf"(?<![a-z-]){_DECIMAL} ?(?:{units})(?![a-z\d])",
         "times": r"(?:[*×]|(?<=\d[gl克升])x|(?<=ml)x) ?\d{1,3}(?![\d.a-z*×])" + rf"(?:{vocabulary.pieces})?装?",
@@ -156,6 +157,8 @@ class Measures:
         for name, form in (("power", "{}匹"), ("length", "{}m"), ("edition", "第{}版"), ("set", "全{}册")):
             if (number := self._number(name)) and (name != "length" or self._department == "accessories"):
                 chosen[name] = form.format(number)
+        if "size" in self._found and (self._kind == "手表" or self._department in ("appliances", "others")):
+            chosen["width"] = self._found["size"][-1].replace("毫米", "mm").replace("厘米", "cm").replace(" ", "")
         if self._kind == "台式机" and (inches := self._number("screen")):
             chosen["screen"] = f"{inches}英寸"
         if self._kind == "手机" and not chosen["radio"] and "4g" in self._found.get("radio", ()):

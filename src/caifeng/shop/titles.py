@@ -15,7 +15,7 @@ from caifeng.text.normalise import fold
 
 _BANNER = re.compile(r"^.{0,4}?(?:\s*(?:【[^】]*】|\[[^\]]*\]))+")
 _SET = re.compile(r"套装|套餐|礼盒|套组|件套")
-_BOOK_SET = re.compile(r"套装|[\d两][本册](?![一-鿿])|[一-鿿]\+.*[本册]")
+_BOOK_SET = re.compile(r"套装|[\d两][本册](?![一-鿿])|[^+]\+ ?[^\s+,、]{8}")
 _NAME_END = re.compile(rf"{MARK}|书籍|图书|套装|礼盒|(?<=[一-鿿])/(?=[一-鿿]{{4}})")
 _PHRASE = re.compile(r"(?:[^\W_]|(?<=[a-z\d]) (?=[a-z\d])|[+#.&/、·'-](?!-))+")
 _OTHER_NAME = re.compile(r"^[ /]*\([a-z .&'-]*\)|【[^】]*】")
@@ -103,7 +103,7 @@ def read(
     models, grades, rest = ((), {}, measures.rest) if by_name else read_models(measures.rest, department, known)
     chosen = dict.fromkeys(known.always_chosen, "")
     chosen |= {known.choice_of[m.name]: m.name for m in (*in_banner, *mentions) if m.role == "choice"}
-    is_bundle = _BOOK_SET.search(body) if by_name else _is_bundle(banner + own, body, mentions, asides, known)
+    is_bundle = _BOOK_SET.search(banner + body) if by_name else _is_bundle(banner + own, body, mentions, asides, known)
     chosen["bundle"] = "套装" if is_bundle else ""
     configuration = measures.configuration()
     if by_name:  # only a first edition goes unsaid

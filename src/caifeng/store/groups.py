@@ -1,4 +1,4 @@
-"""Groups of records: the sites' accounts of one film, the stories of one topic, the offers of one product."""
+"""Groups of records: the sites' accounts of one film, and the offers of one product."""
 
 import json
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from caifeng.store import ledger, revisions
 from caifeng.store.database import Database
 from caifeng.store.ledger import GroupKind
 
-_MEMBERS: dict[GroupKind, Kind] = {"film": "film", "topic": "article", "product": "offer"}
+_MEMBERS: dict[GroupKind, Kind] = {"film": "film", "product": "offer"}
 _BATCH = 500
 
 

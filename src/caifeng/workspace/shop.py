@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -23,6 +23,8 @@ from caifeng.workspace import shop_search
 from caifeng.workspace.shop_products import catch_up, vocabulary_of
 
 if TYPE_CHECKING:
+    from caifeng.output.wording import Language
+    from caifeng.shop.advice.results import Advice, Comparison, Suggestions
     from caifeng.workspace import Workspace
 
 Columns = Mapping[str, str] | None
@@ -132,6 +134,32 @@ class ShopJobs:
                 yield self._answer(row["id"], row["query"] or "", db, known, options)
             except UsageError as error:
                 raise CaifengError(f"{queries}, query {row['id']}: {error}") from None
+
+    def compare(self, names: Sequence[str]) -> Comparison:
+        """Products side by side: prices, their history, and opinion by aspect."""
+        from caifeng.workspace.advice import compare
+
+        return compare(self._workspace, names)
+
+    def recommend(self, need: str, *, limit: int = 5) -> Advice:
+        """The products whose reviews best meet a need, such as `3000以内 拍照好的手机`."""
+        from caifeng.workspace.advice import recommend
+
+        return recommend(self._workspace, need, limit)
+
+    def recommend_from(
+        self, history: str | Path, *, users: Sequence[str] = (), limit: int = 10, columns: Columns = None
+    ) -> Iterator[Suggestions]:
+        """A personal list for each user of a table of ratings."""
+        from caifeng.workspace.advice_history import suggest
+
+        return suggest(self._workspace, history, users, limit, columns)
+
+    def save(self, result: Advice | Comparison, output: str | Path, *, language: Language = "zh") -> None:
+        """Writes advice or a comparison as a page."""
+        from caifeng.workspace.advice import save
+
+        save(result, Path(output), language)
 
     def _answer(self, id: str | None, text: str, db: Database, known: Vocabulary, options: SearchOptions) -> Answer:
         query = parse(text, known, lambda word: offers.holders(db, word) > 0)

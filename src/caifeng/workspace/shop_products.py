@@ -74,6 +74,12 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
         revisions.set_watermark(db, "product", max(latest, revisions.watermark(db, "product")))
 
 
+def product_for(db: Database, known: Vocabulary, title: Title) -> int | None:
+    """The product that an offer with this title would be put with."""
+    products = _Products(db, known)
+    return products.best_for(title, products.keys(title))
+
+
 class _Products:
     """Changes the products, within one transaction."""
 
@@ -105,6 +111,10 @@ class _Products:
         elif decision.verdict == "split" and ours == theirs:
             self._regroup([[n for n in self._members(ours) if n != decision.record], [decision.record]])
 
+    def best_for(self, title: Title, keys: Sequence[int]) -> int | None:
+        blocks = (offers.products_with(self._db, key, _BLOCK) for key in keys)
+        return placing.place(self._matcher, title, blocks, self._exemplars)
+
     def _leaves(self, n: int, title: Title) -> bool:
         """Takes an offer whose title has changed out of its product, unless it still fits or the user has ruled."""
         members = self._members(groups.number_of(self._db, "product", n))
@@ -118,9 +128,8 @@ class _Products:
         return not stays
 
     def _place(self, n: int, title: Title) -> None:
-        keys = self._keys(title)
-        blocks = (offers.products_with(self._db, key, _BLOCK) for key in keys)
-        number = placing.place(self._matcher, title, blocks, self._exemplars)
+        keys = self.keys(title)
+        number = self.best_for(title, keys)
         if number is None:
             self._consider(groups.save(self._db, "product", [n], {}), n, title, keys)
         elif groups.add(self._db, "product", n, number):
@@ -140,7 +149,7 @@ class _Products:
     def _consider(self, number: int, n: int, title: Title, keys: Sequence[int] = ()) -> None:
         if placing.stands_out(title, exemplars := self._exemplars(number), matching.outline):
             exemplars.append(title)
-            offers.add_exemplar(self._db, number, n, keys or self._keys(title))
+            offers.add_exemplar(self._db, number, n, keys or self.keys(title))
 
     def _forget(self, number: int) -> None:
         offers.drop_exemplars(self._db, number)
@@ -154,7 +163,7 @@ class _Products:
     def _members(self, number: int) -> list[int]:
         return groups.members_of(self._db, "product", number)
 
-    def _keys(self, title: Title) -> list[int]:
+    def keys(self, title: Title) -> list[int]:
         return sorted(_hashed(str(key)) for key in self._matcher.keys(title))
 
 

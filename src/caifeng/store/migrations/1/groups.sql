@@ -1,4 +1,4 @@
--- Results: the film, topic or product that each record belongs to.
+-- Results: the film or product that each record belongs to.
 
 CREATE TABLE members (
     kind TEXT NOT NULL,
