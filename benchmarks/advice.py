@@ -1,0 +1,136 @@
+"""Personal lists beside EASE, what review text adds to them, and the cost of lists and of advice at scale."""
+
+import json
+import random
+import sys
+import time
+from collections import defaultdict
+from datetime import datetime
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from measure import CAIFENG, data_folder, load, measure, print_table
+
+from caifeng import Workspace
+from caifeng.output.wording import Wording
+from caifeng.shop.advice.history import Row, history_of
+from caifeng.shop.advice.personal import suggestions
+
+NEEDS = [
+    "3000以内 拍照好 续航长的手机",
+    "1500以内 电池耐用的手机",
+    "5000以上 屏幕好 运行流畅的手机",
+    "静音 制冷快的1.5匹空调",
+    "省电 安装服务好的3匹空调",
+    "办公室用的养生壶 小巧 好清洗",
+    "500以内 音质好 佩戴舒适的蓝牙耳机",
+    "300以内 信号稳定 穿墙好的路由器",
+    "6000以内 轻薄 散热好的笔记本",
+    "200以内 手感好的无线鼠标",
+]
+DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
+
+
+def ease(rows):
+    (users, u), (items, i) = (np.unique([row[side] for row in rows], return_inverse=True) for side in (0, 1))
+    seen = np.zeros((len(users), len(items)))
+    seen[u, i] = 1
+    inverse = np.linalg.inv(seen.T @ seen + 200 * np.eye(len(items)))
+    scores = seen @ (np.eye(len(items)) - inverse / inverse.diagonal()) - 1e6 * seen
+    return dict(zip(users, items[np.argsort(-scores)[:, :10]], strict=True))
+
+
+def ours(rows):
+    return {own.user: own.items for own in suggestions(history_of(rows), (), 10, Wording("en"))}
+
+
+def quality(data):
+    """At three moments, everything earlier is the history, and what each user reviewed later is due."""
+    found = sorted(load(data / "shop/recommend/douban_films.jsonl.gz"), key=lambda row: row["time"])
+    rows = [Row(r["user"], r["item"], r["rating"], datetime.fromisoformat(f"{r['time']}Z"), r["text"]) for r in found]
+    methods = {"EASE": ease, "without text": lambda past: ours([row._replace(text=None) for row in past]), "ours": ours}
+    numbers = {user: n for n, user in enumerate(dict.fromkeys(row.user for row in rows))}
+    gains, asked = np.zeros((len(methods), 3, len(numbers))), np.zeros((3, len(numbers)))
+    for moment, tenths in enumerate((7, 8, 9)):
+        past, due = rows[: len(rows) * tenths // 10], defaultdict(set)
+        users, items = ({row[side] for row in past} for side in (0, 1))
+        for row in rows[len(past) :]:
+            if row.user in users and row.item in items:
+                due[row.user].add(row.item)
+        for n, method in enumerate(methods.values()):
+            lists = method(past)
+            for user, later in due.items():
+                gain = DISCOUNTS @ [item in later for item in lists[user]]
+                gains[n, moment, numbers[user]] = gain / DISCOUNTS[: len(later)].sum()
+                asked[moment, numbers[user]] = 1
+    draws = np.random.default_rng(0).multinomial(len(numbers), np.full(len(numbers), 1 / len(numbers)), 2000).T
+    drawn, each = (gains @ draws / (asked @ draws)).mean(axis=1), gains.sum(axis=2) / asked.sum(axis=1)
+    headers = ["nDCG@10", "at 70%", "at 80%", "at 90%", "mean"]
+    print_table(headers, ([name, *map(float, row), float(row.mean())] for name, row in zip(methods, each, strict=True)))
+    for n, name in enumerate(list(methods)[:2]):
+        low, high = np.quantile(drawn[2] / drawn[n], (0.025, 0.975))
+        print(f"Ours over {name}: {each[2].mean() / each[n].mean():.3f} (95%, users resampled: {low:.3f}-{high:.3f})")
+
+
+def write(path, rows):
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return path
+
+
+def scale(data):
+    """Made-up histories with a long tail of items, and the openings of real reviews as their text."""
+    texts = [row["text"][:40] for row in load(data / "shop/recommend/douban_films.jsonl.gz")]
+    pick, table = random.Random(0), []
+    with TemporaryDirectory() as scratch:
+        for items in (10_000, 100_000):
+            rows = (
+                {
+                    "user": f"u{pick.randrange(items // 2)}",
+                    "item": f"i{n if n < items else int(items * pick.random() ** 3)}",
+                    "rating": pick.randint(1, 5),
+                    "time": 1_600_000_000 + pick.randrange(10**8),
+                    "text": pick.choice(texts),
+                }
+                for n in range(5 * items)
+            )
+            file = write(Path(scratch, "history.jsonl"), rows)
+            cost = measure([*CAIFENG, "shop", "recommend", "--history", file, "--json"])
+            table.append([f"{items:,}", f"{items // 2:,}", f"{5 * items:,}", cost.cpu, cost.megabytes])
+    print_table(["items", "users", "rows", "CPU s", "MB"], table)
+
+
+def needs(data, count=300_000):
+    """The whole catalogue, with the real reviews dealt out to its offers, 500 each, until there are enough."""
+    catalogue = sorted((data / "shop/catalog").glob("*.jsonl.gz"))
+    real = load(data / "shop/reviews/jd_reviews.jsonl.gz")
+    offers = [row for row in load(data / "shop/catalog/electronics_2019.jsonl.gz") if row["category"] == "手机"]
+    pick = random.Random(0)
+    dealt = (
+        {"product_id": offer["id"], "product_title": offer["title"], "stars": one["stars"], "text": one["text"]}
+        for offer in offers[: count // 500]
+        for one in pick.sample(real, 500)
+    )
+    with TemporaryDirectory() as scratch, Workspace(Path(scratch, "workspace")) as workspace:
+        for file in (*catalogue, data / "shop/reviews/jd_reviews.jsonl.gz", write(Path(scratch, "more.jsonl"), dealt)):
+            workspace.import_file(file)
+        workspace.shop.search("手机")
+
+        def seconds(need):
+            started = time.process_time()
+            workspace.shop.recommend(need)
+            return time.process_time() - started
+
+        first, later = seconds(NEEDS[0]), [1000 * seconds(need) for need in NEEDS]
+        print_table(["first call, CPU s", "then, median ms", "slowest ms"], [[first, median(later), max(later)]])
+
+
+if __name__ == "__main__":
+    folder, parts = (
+        data_folder(f"{__doc__} Add quality, scale or needs to run that part alone."),
+        (quality, scale, needs),
+    )
+    for part in [part for part in parts if part.__name__ in sys.argv[2:]] or parts:
+        part(folder)

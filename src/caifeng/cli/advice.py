@@ -1,0 +1,129 @@
+"""`caifeng shop compare` and `caifeng shop recommend`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, opened, show
+from caifeng.errors import UsageError
+from caifeng.output.messages import say
+
+if TYPE_CHECKING:
+    from caifeng.reviews.report.data import Quote
+    from caifeng.shop.advice.results import Advice, Comparison, Pick
+    from caifeng.shop.advice.sentences import Sentences
+
+_Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also write an HTML page.")]
+_Language = Annotated[Literal["zh", "en"], typer.Option(help="Of the page.")]
+
+
+def compare(
+    products: Annotated[list[str], typer.Argument(help="Each an id such as p3, an offer's URL, or words in quotes.")],
+    output: _Output = None,
+    language: _Language = "zh",
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show products side by side: prices, their history, and opinion by aspect."""
+    with opened(workspace) as ws:
+        comparison = ws.shop.compare(products)
+        if output:
+            ws.shop.save(comparison, output, language=language)
+            say(f"Wrote {output}.")
+    if as_json:
+        show([comparison], as_json, {})
+    else:
+        _show_comparison(comparison)
+
+
+def recommend(
+    need: Annotated[list[str] | None, typer.Argument(help="As in 3000以内 拍照好 续航长的手机.")] = None,
+    history: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Make personal lists from rows of user, item, rating, time, text."),
+    ] = None,
+    user: Annotated[list[str] | None, typer.Option(help="With --history: only this user, who may be new.")] = None,
+    limit: Annotated[int | None, typer.Option(help="How many: 5 for a need, and 10 for a user.")] = None,
+    output: _Output = None,
+    language: _Language = "zh",
+    column: ColumnOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Advise on a need from what buyers say, or make a list for each user of a history."""
+    if bool(need) == bool(history):
+        raise UsageError("Give either a need, as in 3000以内 拍照好的手机, or --history FILE.")
+    if output if history else (user or column):
+        raise UsageError("--user and --column go with --history, and --output with a need.")
+    size = {} if limit is None else {"limit": limit}
+    with opened(workspace) as ws:
+        if history:
+            lists = ws.shop.recommend_from(history, users=user or (), columns=chosen_columns(column), **size)
+            if as_json:
+                show(lists, as_json, {})
+                return
+            lines = (
+                ("" if n else own.user, item, reason.text)
+                for own in lists
+                for n, (item, reason) in enumerate(zip(own.items, own.reasons, strict=True))
+            )
+            show(lines, as_json, {"User": lambda row: row[0], "Item": lambda row: row[1], "Why": lambda row: row[2]})
+            return
+        advice = ws.shop.recommend(" ".join(need or ()), **size)
+        if output:
+            ws.shop.save(advice, output, language=language)
+            say(f"Wrote {output}.")
+    if as_json:
+        show([advice], as_json, {})
+    else:
+        _show_advice(advice)
+
+
+def _english() -> "Sentences":
+    from caifeng.output.messages import show_progress
+    from caifeng.output.wording import Wording
+    from caifeng.shop.advice.sentences import Sentences
+
+    show_progress("")
+    return Sentences(Wording("en"))
+
+
+def _show_comparison(comparison: "Comparison") -> None:
+    from caifeng.output.terminal import print_lines, print_table
+
+    words, products = _english(), comparison.products
+    rows = words.rows(comparison)
+    rows.append(["Evidence", *(words.basis(own.basis) for own in products)])
+    print_table(["", *(f"{own.id or ''} {own.title[:40]}".strip() for own in products)], rows)
+    print_lines("", words.likeness(comparison))
+
+
+def _show_advice(advice: "Advice") -> None:
+    from caifeng.output.terminal import heading, print_lines
+
+    words = _english()
+    print_lines(words.reading(advice), words.outcome(advice))
+    for n, pick in enumerate(advice.picks, 1):
+        print_lines("", heading(f"{n}. {pick.title}", pick.id or ""), *(f"   {line}" for line in _lines(pick, words)))
+
+
+def _lines(pick: "Pick", words: "Sentences") -> Iterator[str]:
+    yield f"Cheapest: {words.price(pick.cheapest)} {(pick.cheapest and pick.cheapest.offer.url) or ''}".rstrip()
+    for reason in pick.reasons:
+        yield f"+ {reason.english}: {words.standing(reason)}"
+        yield from map(_quoted, reason.praise_quotes[:1])
+    if pick.unknown:
+        yield f"? {words.unknown(pick)}"
+    if fault := pick.drawback:
+        yield f"- Main drawback, {fault.english}: {words.standing(fault, against=True)}"
+        yield from map(_quoted, fault.complaint_quotes[:1])
+    else:
+        yield f"- Main drawback: {words.no_drawback(pick.basis)}"
+    yield words.basis(pick.basis)
+
+
+def _quoted(quote: "Quote") -> str:
+    stars = f", {quote.source.stars} of 5" if quote.source.stars else ""
+    return f"    “{' '.join(quote.text.splitlines())}” (r{quote.source.place}{stars})"

@@ -1,0 +1,1 @@
+"""Advice: which goods suit a need by their reviews, and which suit a person by their history."""

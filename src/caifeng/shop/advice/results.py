@@ -1,0 +1,113 @@
+"""What advice answers with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from caifeng.reviews.report.data import Quote
+from caifeng.shop.results import Listing, Price, Query
+
+Sampling = Literal["plain", "by_stars", "likely_by_stars", "only_praise"]
+"""How reviews were collected. All but the first are corrected for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    """How a shopper's words were read."""
+
+    query: Query
+    """The budget, the kind, the brand and the words to find in titles."""
+    aspects: tuple[str, ...]
+    without: tuple[str, ...] = ()
+    """Brands."""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What buyers say of one aspect of one product."""
+
+    category: str
+    english: str
+    praise: int
+    complaints: int
+    """Reviews, each counted once."""
+    share: float | None
+    """Of praise among those reviews, corrected for how they were collected."""
+    tags: Mapping[str, int]
+    """The shops' review tags that praise it, the commonest first."""
+    against: Mapping[str, int]
+    """Those that do not."""
+    praise_quotes: tuple[Quote, ...]
+    complaint_quotes: tuple[Quote, ...]
+    """The `place` of a quotation's source is the number of the stored review."""
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """The evidence on one product."""
+
+    read: int
+    counted: int
+    """Without placeholders, spam and copies."""
+    total: int | None
+    """How many reviews the shop says that it has."""
+    unhappy: int
+    """Of those counted: three stars or fewer."""
+    pleased: float | None
+    """The share of buyers, corrected for the sampling."""
+    sampling: Sampling
+    tagged: int
+    """The sum of the counts of the shops' review tags."""
+    rating: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    id: str | None
+    """None for goods that have reviews and no offer."""
+    title: str
+    cheapest: Listing | None
+    """Of the offers that fit the need and can be bought."""
+    reasons: tuple[Standing, ...]
+    drawback: Standing | None
+    unknown: tuple[str, ...]
+    """The wanted aspects on which there is next to nothing."""
+    basis: Basis
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    need: str
+    read_as: Need
+    matching: int
+    """How many products fit the need and have reviews, tags or a rating."""
+    unmet: tuple[str, ...]
+    """Words of the need that no pick's title holds."""
+    picks: list[Pick]
+    lack: Literal["products", "evidence", "praise"] | None
+    """Why there are no picks."""
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    id: str | None
+    title: str
+    cheapest: Listing | None
+    """Of the variant that all the products share, if there is one."""
+    variants: list[Listing]
+    """The cheapest offer of each."""
+    history: list[Price]
+    """Of `cheapest`, the oldest first."""
+    aspects: list[Standing | None]
+    """One for each of the comparison's categories."""
+    drawback: Standing | None
+    basis: Basis
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    products: list[Compared]
+    categories: list[str]
+    variant: str | None
+    """The one in which all are priced."""

@@ -1,0 +1,129 @@
+"""What buyers say of each listing: the shops' tags and ratings, and summaries of the reviews."""
+
+import json
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from caifeng.store.database import Database
+
+_SHORT_ID = 4
+"""Any two files may be numbered from 1, so an id this short names an offer only on a known site."""
+
+
+class OfferRow(NamedTuple):
+    record: int
+    site: str
+    id: str | None
+    title: str
+    rating: float | None
+    raters: int | None
+    tags: bytes | None
+
+
+class SubjectRow(NamedTuple):
+    subject: str
+    site: str
+    revision: int
+    title: str
+    kind: str | None
+    reading: bytes
+    summary: bytes
+
+
+def clear(db: Database) -> None:
+    for table in ("offer_evidence", "review_evidence", "review_quotes"):
+        db.run(f"DELETE FROM {table}")
+
+
+def save_offers(db: Database, rows: Iterable[OfferRow]) -> None:
+    db.run_many("REPLACE INTO offer_evidence VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def save_subject(db: Database, row: SubjectRow, quotes: bytes) -> None:
+    n = db.value(
+        """INSERT INTO review_evidence (subject, site, revision, title, kind, reading, summary)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+        ON CONFLICT DO UPDATE SET revision = ?3, title = ?4, kind = ?5, reading = ?6, summary = ?7 RETURNING n""",
+        row,
+    )
+    db.run("REPLACE INTO review_quotes VALUES (?, ?)", (n, quotes))
+
+
+def outdated(db: Database, after: int) -> list[str]:
+    """The subjects, other than films, that have reviews newer than this revision and than their summary."""
+    sql = """SELECT subject FROM (
+            SELECT subject, max(revision) AS newest FROM records
+            WHERE revision > ? AND +kind = 'review' AND +subject IS NOT NULL
+                AND json_extract(fields, '$.domain') IS NOT 'film' GROUP BY +subject
+        ) AS changed
+        WHERE NOT EXISTS (SELECT 1 FROM review_evidence WHERE subject = changed.subject AND revision >= newest)"""
+    return [subject for (subject,) in db.run(sql, (after,))]
+
+
+def link_by_name(db: Database) -> None:
+    """Gives each summary that lacks one an offer with its id, or else with its very title."""
+    db.run(
+        f"""UPDATE review_evidence AS ours SET offer = coalesce(
+            (SELECT record FROM offer_evidence WHERE id = ours.subject
+                AND (site = ours.site AND site != '' OR '' IN (site, ours.site)
+                    AND (length(id) > {_SHORT_ID} OR ours.title IN ('', title)))),
+            (SELECT record FROM offer_evidence WHERE title = ours.title)
+        ) WHERE offer IS NULL"""
+    )
+
+
+def link(db: Database, pairs: Iterable[tuple[int, int]]) -> None:
+    """Takes pairs of an offer and a summary."""
+    db.run_many("UPDATE review_evidence SET offer = ? WHERE n = ?", pairs)
+
+
+def unlinked(db: Database, kinds: Collection[str] = ()) -> list[tuple[int, str, bytes]]:
+    """The number, the name and the title as read of each summary without an offer."""
+    sql = """SELECT n, coalesce(nullif(title, ''), subject), reading FROM review_evidence
+        WHERE offer IS NULL AND (?1 = '[]' OR kind IN (SELECT value FROM json_each(?1)))"""
+    return db.run(sql, (json.dumps(list(kinds)),))
+
+
+def products_of(db: Database, offers: Collection[int], *, judged_only: bool) -> dict[int, int]:
+    """The product of each offer, or only of those whose product has any evidence."""
+    sql = """SELECT ours.record, ours.number FROM json_each(?) CROSS JOIN members AS ours
+            ON ours.kind = 'product' AND ours.record = value
+        WHERE NOT ? OR EXISTS (
+            SELECT 1 FROM members AS theirs INDEXED BY members_by_group CROSS JOIN offer_evidence USING (record)
+            WHERE kind = 'product' AND number = ours.number AND (tags IS NOT NULL OR rating IS NOT NULL
+                OR EXISTS (SELECT 1 FROM review_evidence WHERE offer = theirs.record)))"""
+    return dict(db.run(sql, (json.dumps(list(offers)), judged_only)))
+
+
+_OF_PRODUCTS = (
+    "json_each(?) CROSS JOIN members INDEXED BY members_by_group ON members.kind = 'product' AND number = value"
+)
+
+
+def of_offers(db: Database, products: Collection[int]) -> list[tuple[int, str, float | None, int | None, bytes | None]]:
+    """The product, the site, the rating, the raters and the tags of each offer of these products."""
+    sql = f"SELECT number, site, rating, raters, tags FROM {_OF_PRODUCTS} CROSS JOIN offer_evidence USING (record)"
+    return db.run(sql, (json.dumps(list(products)),))
+
+
+def subjects_of(db: Database, products: Collection[int]) -> list[tuple[int, int]]:
+    """Pairs of a product and the number of a summary."""
+    sql = f"SELECT number, n FROM {_OF_PRODUCTS} CROSS JOIN review_evidence ON offer = members.record"
+    return db.run(sql, (json.dumps(list(products)),))
+
+
+def summaries(db: Database, numbers: Iterable[int]) -> dict[int, bytes]:
+    sql = "SELECT n, summary FROM json_each(?) CROSS JOIN review_evidence ON n = value"
+    return dict(db.run(sql, (json.dumps(list(numbers)),)))
+
+
+def quotes(db: Database, numbers: Iterable[int]) -> list[bytes]:
+    sql = "SELECT quotes FROM json_each(?) CROSS JOIN review_quotes ON evidence = value"
+    return [found for (found,) in db.run(sql, (json.dumps(list(numbers)),))]
+
+
+def lowest_prices(db: Database, offers: Collection[int]) -> dict[int, float | None]:
+    """By product, in yuan, over those of these offers that can be bought. One that is all sold out is left out."""
+    sql = """SELECT number, min(price) FROM json_each(?) CROSS JOIN offer_facts ON offer_facts.record = value
+        CROSS JOIN members ON kind = 'product' AND members.record = value WHERE NOT sold_out GROUP BY number"""
+    return dict(db.run(sql, (json.dumps(list(offers)),)))

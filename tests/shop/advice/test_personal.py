@@ -1,0 +1,93 @@
+import random
+import tracemalloc
+from datetime import UTC, datetime, timedelta
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from caifeng.output.wording import Wording
+from caifeng.shop.advice.history import Row, history_of
+from caifeng.shop.advice.personal import suggestions
+
+
+def day(n):
+    return datetime(2024, 1, 1, tzinfo=UTC) + timedelta(n)
+
+
+def lists(rows, *users, limit=10):
+    return {own.user: own for own in suggestions(history_of(rows), users, limit, Wording("en"))}
+
+
+def two_crowds():
+    pick = random.Random(1)
+    return [
+        Row(f"{crowd}-fan{user}", f"{crowd}{item}", 5, day(pick.random() * 100))
+        for crowd in ("tea", "saw")
+        for user in range(40)
+        for item in pick.sample(range(12), 5)
+    ]
+
+
+def test_a_user_gets_what_people_like_them_chose_and_is_told_why():
+    rows = two_crowds()
+    found = lists(rows, limit=3)["tea-fan0"]
+    assert [item[:3] for item in found.items] == ["tea"] * 3
+    assert {reason.because_of for reason in found.reasons} <= {row.item for row in rows if row.user == "tea-fan0"}
+
+
+def test_the_order_of_the_rows_does_not_matter():
+    assert lists(two_crowds())["tea-fan0"].items == lists(two_crowds()[::-1])["tea-fan0"].items
+
+
+def test_a_new_user_gets_what_is_liked_lately():
+    rows = [
+        Row(f"{item}{n}", item, stars, day(when + n))
+        for item, stars, when in (("old", 5, 0), ("good", 5, 300), ("bad", 1, 300))
+        for n in range(30)
+    ]
+    found = lists(rows, "stranger")["stranger"]
+    assert (found.new_user, found.items[0], found.reasons[0].ground) == (True, "good", "popular")
+
+
+def test_review_text_links_items_that_share_no_user():
+    texts = {"mine": "龙井 回甘 茶汤", "twin": "龙井 回甘 茶汤", "drill": "扭矩 钻头", "saw": "锯片 木工"}
+    rows = [Row(f"{item}{n}", item, 5, None, text) for item, text in texts.items() for n in range(3)]
+    found = lists(rows)["mine0"]
+    assert (found.items[0], found.reasons[0].ground, found.reasons[0].because_of) == ("twin", "same_words", "mine")
+
+
+def test_what_a_user_disliked_is_never_the_reason():
+    rows = [*two_crowds(), Row("me", "tea1", 1, day(100)), Row("me", "saw1", 5, day(100))]
+    found = lists(rows, "me")["me"]
+    assert found.items[0].startswith("saw")
+    assert "tea1" not in {reason.because_of for reason in found.reasons}
+
+
+def test_memory_does_not_grow_with_the_square_of_the_items():
+    history = history_of(Row(f"u{n // 4}", f"i{n % 20_000}", 4, day(n / 100)) for n in range(30_000))
+    tracemalloc.start()
+    [found] = suggestions(history, ["u1"], 10, Wording("en"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(found.items) == 10
+    assert peak < 100e6  # one dense matrix of items takes 1.6 GB
+
+
+_ROWS = st.builds(
+    Row,
+    st.sampled_from("abcd"),
+    st.sampled_from("stuvwxyz"),
+    st.none() | st.integers(-1, 10),
+    st.none() | st.integers(0, 5).map(day),
+    st.none() | st.sampled_from(["", "很好 推荐", "太差 退货"]),
+)
+
+
+@given(st.lists(_ROWS, min_size=1, max_size=25))
+def test_lists_are_full_and_hold_nothing_twice_or_already_seen(rows):
+    found = lists(rows, limit=3)
+    assert set(found) == {row.user for row in rows}
+    for user, own in found.items():
+        unseen = {row.item for row in rows} - {row.item for row in rows if row.user == user}
+        assert set(own.items) <= unseen
+        assert len(set(own.items)) == len(own.items) == len(own.reasons) == min(3, len(unseen))

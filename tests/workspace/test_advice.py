@@ -1,0 +1,183 @@
+import random
+from dataclasses import replace
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+import pytest
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.records import BEIJING, Offer, Review
+from caifeng.store import records
+
+NOW = datetime.now(BEIJING)
+HUAWEI, XIAOMI, OPPO = "华为 P70 手机 8GB+128GB", "小米 14 手机 8GB+128GB", "OPPO K9 手机 8GB+128GB"
+GOOD, BAD = "拍照很清晰，非常满意", "拍照很模糊，太失望了"
+
+
+def offer(id, title, price=2000, **fields):
+    fields = {"site": "jd", "url": f"https://shop.example/{id}", **fields}
+    return Offer(id=id, title=title, price=price and Decimal(price), **fields)
+
+
+def reviews(name, count, text, stars=5, **fields):
+    """Each ends in letters of its own, so that none is a copy."""
+    pick = random.Random(f"{name}{text}{stars}")
+    fields = {"site": "jd", "subject_id": name, **fields}
+    return [
+        Review(text=f"{text}。{''.join(pick.choices('0123456789abcdef', k=24))}", stars=stars, **fields)
+        for _ in range(count)
+    ]
+
+
+@pytest.fixture
+def store(db):
+    return lambda *found: records.add(db, records.pack(found, "test", NOW))
+
+
+@pytest.fixture
+def ask(workspace):
+    return workspace.shop.recommend
+
+
+def titles(advice):
+    return [pick.title for pick in advice.picks]
+
+
+def test_two_five_star_reviews_rank_below_two_thousand_at_96_per_cent(store, ask):
+    store(offer("few", HUAWEI), offer("many", XIAOMI), *reviews("few", 2, GOOD))
+    store(*reviews("many", 1920, GOOD), *reviews("many", 80, BAD, 1))
+    assert titles(ask("手机")) == titles(ask("拍照好的手机")) == [XIAOMI, HUAWEI]
+
+
+def test_the_same_holds_of_the_shops_own_ratings(store, ask):
+    store(offer("few", HUAWEI, rating=5, review_count=2), offer("many", XIAOMI, rating=4.85, review_count=2000))
+    assert titles(ask("手机")) == [XIAOMI, HUAWEI]
+
+
+def test_a_pick_has_reasons_a_drawback_verbatim_quotations_and_the_cheapest_offer(store, ask, db):
+    store(
+        offer("a", HUAWEI, 2900),
+        offer("b", HUAWEI, 2800, site="suning"),
+        offer("gone", HUAWEI, 2500, in_stock=False),
+        offer("unpriced", HUAWEI, None),
+        offer("dear", XIAOMI, 3100, review_tags={"拍照效果好": 900}),
+        offer("case", "华为 P70 手机壳", 1000, review_tags={"拍照效果好": 900}),
+        *reviews("a", 10, GOOD),
+        *reviews("a", 3, "电池很差，一天三充，太失望了", 2),
+    )
+    [pick] = ask("3000以内 拍照好 信号好的手机").picks
+    assert (pick.cheapest.offer.id, pick.unknown) == ("b", ("信号",))
+    assert [(own.category, own.praise) for own in pick.reasons] == [("拍照", 10)]
+    assert (pick.drawback.category, pick.drawback.complaints) == ("续航", 3)
+    for quote in (pick.reasons[0].praise_quotes[0], pick.drawback.complaint_quotes[0]):
+        assert records.get(db, quote.source.place).text[quote.start : quote.end] == quote.text
+
+
+def test_the_wanted_aspect_decides_and_shops_tags_are_evidence(store, ask):
+    store(
+        offer("a", HUAWEI, review_tags={"拍照效果好": 300, "电池耐用": 20}),
+        offer("b", XIAOMI, review_tags={"拍照效果好": 20, "待机时间长": 300}),
+    )
+    assert titles(ask("拍照好的手机")) == [HUAWEI, XIAOMI]
+    assert titles(ask("续航长的手机")) == [XIAOMI, HUAWEI]
+    assert titles(ask("续航长的手机 不要小米")) == [HUAWEI]
+
+
+def test_a_sample_taken_by_star_filter_is_not_held_against_a_product(store, ask):
+    store(offer("a", HUAWEI), offer("b", XIAOMI))
+    store(*reviews("a", 60, GOOD, selection="positive"), *reviews("a", 60, BAD, 1, selection="negative"))
+    store(*reviews("b", 90, GOOD, selection="newest"), *reviews("b", 30, BAD, 1, selection="newest"))
+    filtered, fair = ask("拍照好的手机").picks
+    assert (filtered.title, filtered.basis.sampling, filtered.reasons[0].complaints) == (HUAWEI, "by_stars", 60)
+    assert (filtered.basis.pleased, fair.basis.pleased) == (0.95, 0.75)
+
+
+def test_where_a_filter_is_only_suspected_more_complaints_still_rank_lower(store, ask):
+    store(offer("a", HUAWEI), offer("b", XIAOMI), offer("c", OPPO))
+    for name, bad in (("a", 60), ("b", 5), ("c", 30)):
+        store(*reviews(name, 100 - bad, GOOD), *reviews(name, bad, BAD, 1))
+    picks = ask("手机").picks
+    assert [(pick.title, pick.basis.sampling) for pick in picks] == [
+        (XIAOMI, "plain"),
+        (OPPO, "likely_by_stars"),
+        (HUAWEI, "likely_by_stars"),
+    ]
+
+
+def test_pasted_praise_and_placeholders_win_nothing(store, ask):
+    [pasted] = reviews("a", 1, GOOD)
+    store(offer("a", HUAWEI), offer("b", XIAOMI), *reviews("b", 8, GOOD))
+    store(*(replace(pasted, id=f"{n}") for n in range(50)))
+    store(*(replace(pasted, id=f"p{n}", text="此用户没有填写评论") for n in range(50)))
+    picks = ask("拍照好的手机").picks
+    assert [(pick.title, pick.basis.read, pick.basis.counted) for pick in picks] == [(XIAOMI, 8, 8), (HUAWEI, 100, 1)]
+
+
+def test_reviews_that_two_listings_share_count_once(store, ask):
+    shared = reviews("a", 20, GOOD)
+    store(offer("a", HUAWEI), offer("b", HUAWEI), *shared, *(replace(one, subject_id="b") for one in shared))
+    assert ask("手机").picks[0].basis.counted == 20
+
+
+def test_it_says_what_is_lacking(store, ask):
+    store(offer("a", HUAWEI))
+    assert (ask("空调").lack, ask("手机").lack) == ("products", "evidence")
+    store(*reviews("a", 9, BAD, 1))
+    assert (ask("续航长的手机").lack, ask("拍照好的手机").lack, ask("拍照好的手机").picks) == ("evidence", "praise", [])
+    with pytest.raises(UsageError, match="names no goods"):
+        ask("拍照好")
+
+
+def test_reviews_known_by_a_title_stand_alone_until_their_product_arrives(store, ask):
+    store(*reviews(None, 30, GOOD, subject="HUAWEI P70 8+128G 智能手机"))
+    [alone] = ask("拍照好的手机").picks
+    assert (alone.id, alone.cheapest) == (None, None)
+    store(offer("b", XIAOMI, review_tags={"拍照效果好": 4}))
+    assert [pick.id is None for pick in ask("3000以内 拍照好的手机").picks] == [False, True]
+    store(offer("a", HUAWEI), *reviews("a", 5, GOOD))
+    best = ask("3000以内 拍照好的手机").picks[0]
+    assert (best.cheapest.offer.id, best.basis.counted) == ("a", 35)
+
+
+def test_an_id_on_another_site_or_in_another_file_is_another_thing(store, ask):
+    store(offer("123456", HUAWEI), offer("1", XIAOMI, site=None))
+    store(*reviews("123456", 5, GOOD, site="dangdang"), *reviews("1", 5, GOOD, site=None, subject="九阳 电饭煲 4L"))
+    assert ask("手机").lack == "evidence"
+
+
+def test_a_stated_fact_outweighs_a_little_more_praise(store, ask):
+    best, worst = "格力 KFR-35GW 一级能效 空调", "美的 KFR-26GW 三级能效 空调"
+    store(offer("a", best, review_tags={"省电": 40}), offer("b", worst, review_tags={"省电": 49}))
+    assert titles(ask("省电的空调")) == [best, worst]
+
+
+def test_products_are_compared_in_a_variant_that_they_share(store, workspace, tmp_path):
+    store(offer("a", HUAWEI, 2000), offer("a256", "华为 P70 手机 8GB+256GB", 2600, observed=NOW - timedelta(3)))
+    store(offer("a256", "华为 P70 手机 8GB+256GB", 2400), offer("b", "小米 14 手机 8GB+256GB <b>", 2300))
+    store(*reviews("a", 4, GOOD))
+    found = workspace.shop.compare(["https://shop.example/a", "小米14"])
+    assert [own.cheapest.offer.id for own in found.products] == ["a256", "b"]
+    assert [seen.price for seen in found.products[0].history] == [2600, 2400]
+    assert (found.categories, found.products[0].aspects[0].praise, found.products[1].aspects) == (["拍照"], 4, [None])
+    workspace.shop.save(found, tmp_path / "page.html", language="en")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert all(part in page for part in ("<svg", "¥2,400 to ¥2,600", "&lt;b&gt;"))
+    with pytest.raises(UsageError, match="one product"):
+        workspace.shop.compare(["a", "a256"])
+    with pytest.raises(CaifengError, match="no product or offer p99"):
+        workspace.shop.compare(["a", "p99"])
+
+
+def test_the_commands_show_advice_and_a_comparison(store, run, tmp_path):
+    store(offer("a", HUAWEI), offer("b", XIAOMI), *reviews("a", 5, GOOD))
+    ran = run("shop", "recommend", "3000以内", "拍照好的手机", "-o", "advice.html")
+    assert all(part in ran.out for part in ("up to ¥3,000; wanted: Camera", "praised in 5 of 5", "拍照很清晰"))
+    assert 'href="#review-' in (tmp_path / "advice.html").read_text("utf-8")
+    assert "praised in 5 of 5" in run("shop", "compare", "a", "b").out
+
+
+def test_a_history_makes_no_workspace_and_a_broken_row_is_named(run, tmp_path):
+    (tmp_path / "h.csv").write_text("用户,商品,评分\n甲,001,5\n乙,001,4\n乙,002,5\n,003,5\n", "utf-8")
+    ran = run("shop", "recommend", "--history", "h.csv", "--json")
+    assert [(row["user"], row["items"]) for row in ran.rows] == [("甲", ["002"]), ("乙", [])]
+    assert (ran.status, "data row 4" in ran.err, (tmp_path / "caifeng-data").exists()) == (1, True, False)
