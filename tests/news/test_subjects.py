@@ -9,6 +9,7 @@ from caifeng.records import Article
     [
         ("台风", "警惕平台风险", False),
         ("台风", "警惕平台风险，強颱風将至", True),
+        ("台风", "做好防汛防台风工作", True),
         ("北大", "东北大学开学", False),
         ("北大", "考上北大的学生", True),
         ("华为", "董事长陈振华为实际控制人", False),

@@ -47,7 +47,7 @@ def print_profile(profile: Profile, with_stories: bool) -> None:
 
 def print_curves(points: Sequence[Point]) -> None:
     ids, highest = list(dict.fromkeys(point.topic for point in points)), max(point.level or 0 for point in points) or 1
-    rows = defaultdict(list)
+    rows: defaultdict[tuple[object, ...], list[object]] = defaultdict(list)
     for point in points:
         bar = "too little collected" if point.level is None else "#" * round(point.level / highest * _BAR / len(ids))
         rows[point.start, point.collected] += [point.articles, bar]

@@ -10,7 +10,7 @@ import numpy as np
 from caifeng.news.results import Quote
 from caifeng.news.space import Rarity
 from caifeng.news.stories import body, headline, lead, sentences, source
-from caifeng.news.terms import PEOPLE_AND_BODIES, PLACES, tagged, term
+from caifeng.news.terms import PEOPLE_AND_BODIES, PLACES, part_of_speech, tagged, term
 from caifeng.records import Article
 from caifeng.text.normalise import fold
 
@@ -34,7 +34,7 @@ def about(stories: Sequence[Article], rarity: Rarity) -> About:
     rare = rarity.of(np.array([key for key, _ in terms.values()], int)).tolist()
     weights = {token: counts[token] * terms[token][1] * idf for token, idf in zip(terms, rare, strict=True)}
     ranked = sorted(weights, key=lambda token: (-weights[token], token))
-    usual = [token for token in ranked if counts[token] >= log(len(stories) + 1)]
+    usual = [(token[0], part_of_speech(*token)) for token in ranked if counts[token] >= log(len(stories))]
     return About(
         _distinct((word for word, _ in ranked), 8),
         _distinct((word for word, tag in usual if tag in PEOPLE_AND_BODIES), 5),

@@ -1,7 +1,7 @@
 """A day or a week of coverage in brief."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -46,12 +46,11 @@ class Briefing:
     quotes: tuple[Quote, ...]
 
 
-def quotation(articles: Iterable[Article], on_subject: Callable[[str], bool]) -> tuple[str, Article] | None:
+def quotation(article: Article, on_subject: Callable[[str], bool]) -> str | None:
     """A sentence as it was written. What somebody said is preferred, and then what comes early."""
-    candidates = [
-        (not _SPEECH.search(sentence), place, sentence, article)
-        for article in articles
-        for place, sentence in enumerate(sentences(body(article))[:_SENTENCES_READ])
+    candidates = (
+        sentence
+        for sentence in sentences(body(article))[:_SENTENCES_READ]
         if 15 <= len(sentence) <= 200 and sentence.count("“") == sentence.count("”") and on_subject(sentence)
-    ]
-    return min(candidates, key=lambda candidate: candidate[:2])[2:] if candidates else None
+    )
+    return min(candidates, key=lambda sentence: not _SPEECH.search(sentence), default=None)

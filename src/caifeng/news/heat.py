@@ -16,6 +16,7 @@ HOUR, DAY = 3600, 86400
 SECONDS: dict[Unit, int] = {"hour": HOUR, "day": DAY, "week": 7 * DAY}
 _MONDAY = datetime(2001, 1, 1, tzinfo=BEIJING).timestamp()
 _ROUTINE = 0.05
+_RIVAL = 0.4
 _RISING, _FADING = 1.3, 0.6
 _TOO_LITTLE = 0.2
 """With less than this part of the usual collected, finding nothing on a topic says nothing."""
@@ -62,17 +63,17 @@ class Period:
     def _running(counts: np.ndarray) -> np.ndarray:
         """The part collected by the start and by the end of each hour."""
         totals = np.cumsum(counts)
-        return np.column_stack([totals - counts, totals]).ravel() / (counts.sum() or 1)
+        return np.column_stack([totals - counts, totals]).ravel() / float(counts.sum() or 1)
 
 
 class Heat(NamedTuple):
     heat: float
-    leader: list[Sighting]
-    """The articles of the hottest development."""
+    leaders: list[Sighting]
+    """The articles of the hottest few developments, from which the headline is taken."""
 
 
 def heat(articles: Iterable[Sighting], period: Period) -> Heat:
-    """Of one topic. Each further development counts half as much, so a broad theme cannot outweigh an event."""
+    """Of one topic. The nth hottest development counts 1/n, so a broad theme cannot outweigh an event."""
     developments, days = defaultdict(list), set()
     for article in articles:
         developments[article.development].append(article)
@@ -81,8 +82,9 @@ def heat(articles: Iterable[Sighting], period: Period) -> Heat:
         (Heat(strength(own) / (1 + 2 * period.age(own[-1].time)), own) for own in developments.values()),
         key=lambda found: -found.heat,
     )
-    total = sum(found.heat / 2**rank for rank, found in enumerate(ranked[:10]))
-    return Heat(total * (1 + log2(len(days)) / 8), ranked[0].leader) if ranked else Heat(0, [])
+    total = sum(found.heat / rank for rank, found in enumerate(ranked, 1))
+    leaders = [article for found in ranked[:8] if found.heat >= _RIVAL * ranked[0].heat for article in found.leaders]
+    return Heat(total * (1 + log2(len(days) or 1) / 8), leaders)
 
 
 def strength(development: Sequence[Sighting]) -> float:

@@ -16,16 +16,17 @@ MOST_ARTICLES = 30_000
 """They compare every story with every other."""
 
 _TIMELESS, _DECAY = Decay(1, 0), Decay(3, 0.17)
-_SINGLE_LINK, _SINGLE_PASS, _CENTROID, _NEIGHBOUR, _MICRO = 0.25, 0.14, 0.06, 0.06, 0.2
+_SEED, _NEIGHBOUR, _SINGLE_LINK, _SINGLE_PASS, _CENTROID, _MICRO = 0.03, 0.12, 0.15, 0.115, 0.05, 0.2
 _MOST_NEIGHBOURS = 30
 _ROUNDS = 10
 
 
 def kmeans(stories: Vectors, factor: float) -> Ints:
     """Spherical K-means. Seeds are picked one by one from the stories least like those so far, which also sets K."""
-    nearest, seeds = np.zeros(len(stories)), []
+    nearest = np.zeros(len(stories))
+    seeds: list[int] = []
     by_term = stories.terms.T.tocsr()
-    while not seeds or nearest.min() < _NEIGHBOUR * factor:
+    while not seeds or nearest.min() < _SEED * factor:
         seeds.append(int(nearest.argmin()))
         nearest = np.maximum(nearest, (stories.terms[seeds[-1:]] @ by_term).toarray()[0])
         nearest[seeds[-1]] = np.inf

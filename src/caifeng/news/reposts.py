@@ -34,7 +34,8 @@ class Print(NamedTuple):
 def print_of(lead: Lead, time: float) -> Print:
     title = _BREAK.sub("", lead.title)
     parts = {part for part in _BREAK.split(lead.text or lead.title) if len(part) >= _SHORTEST_CLAUSE}
-    clauses = [_hash(part) << 8 | min(len(part), _LENGTH) for part in parts]
+    subject = lead.subject
+    clauses = [_hash(subject + part) << 8 | min(len(part), _LENGTH) for part in parts]
     return Print(time, _hash(title) if len(title) >= _SHORTEST_TITLE else 0, clauses)
 
 

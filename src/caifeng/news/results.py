@@ -59,7 +59,7 @@ class Topic:
 
     id: str
     headline: str
-    """The user's name for it, else the headline of its hottest development."""
+    """The user's name for it, else the headline of its leading development."""
     url: str | None
     development: int | None
     """The number of that development."""

@@ -19,7 +19,7 @@ _LONGEST_PARAGRAPH = 1500
 """A longer one is a transcript without line breaks, and is read sentence by sentence."""
 _SHORTEST_RUN_ON = 300
 _REACH = 6
-_SENTENCE_BIAS = 1.0
+_SENTENCE_BIAS = 0.6
 
 
 def starts(text: str) -> list[int]:

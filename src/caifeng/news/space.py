@@ -37,7 +37,8 @@ class Rarity:
         self.counts[-1] += bags.shape[0]
 
     def of(self, keys: NDArray[np.integer]) -> Floats:
-        return np.log1p((self.counts[-1] + _UNSEEN) / np.maximum(self.counts[keys % _SLOTS], 2), dtype=np.float32)
+        stories = np.maximum(self.counts[keys % _SLOTS], 2)
+        return np.asarray(np.log1p((self.counts[-1] + _UNSEEN) / stories), np.float32)
 
 
 class Decay(NamedTuple):
@@ -83,11 +84,11 @@ class Vectors:
         )
 
     def centroids(self) -> Vectors:
-        """At length 1, so that products are cosines again."""
+        """At length 1, so that products are cosines again. Chance plays less part in them."""
         terms, names = self.terms.copy(), self.names.copy()
         normalise(terms)
         normalise(names)
-        return replace(self, terms=terms, names=names, crowds=np.ones_like(self.crowds))
+        return replace(self, terms=terms, names=names, crowds=self.crowds**0.25)
 
 
 def trimmed(bags: csr_array, rarity: Rarity) -> csr_array:
@@ -176,6 +177,7 @@ def _adjusted(
     # Two earthquakes are told in the same words. What parts them is that they have no name in common.
     values = cosines - left.named[rows] * right.named[columns] * np.maximum(cosines - _NAMELESS - _PER_NAME * names, 0)
     gaps = np.abs(left.times[rows] - right.times[columns])
-    values *= decay.over(np.maximum(gaps, np.maximum(left.spreads[rows], right.spreads[columns])))
-    values /= np.maximum(left.crowds[rows], right.crowds[columns])
-    return values
+    crowds = np.maximum(left.crowds[rows], right.crowds[columns])
+    # Time runs faster in a crowd: by next week, the same names are busy with other events.
+    values *= decay.over(crowds**3 * np.maximum(gaps, np.maximum(left.spreads[rows], right.spreads[columns])))
+    return np.asarray(values / crowds, np.float32)

@@ -10,9 +10,11 @@ from caifeng.text.normalise import fold, squeeze
 
 _BRACKETED = re.compile(r"\s*【([^】]{6,})】\s*")
 _DATELINE = re.compile(
-    r"\s*(?:[^\s，。：,:]{2,14}?\d{1,2}日\s?[电讯]|\w{2,6}(?:消息|讯)(?=[（(：: ]))\s*(?:[（(][^）)]{0,30}[）)])?[，,：:\s]*"
+    r"\s*(?:[^\s，。：,:]{2,14}?\d{1,2}日\s?[电讯]|\w{2,6}(?:消息|讯)(?=[（(：: ]))"
+    r"\s*(?:[（(][^）)]{0,30}[）)])?[，,：:\s]*"
 )
 _SENTENCE = re.compile(r"(?:[^。！？!?\n.]|\.(?!\s))+[。！？!?.]*[”」’]?")
+_SUBJECT = re.compile(r"\W*(\w{2,4})")
 _LONGEST_HEADLINE = 60
 _LONGEST_NOTICE = 500
 _LEAD = 500
@@ -25,6 +27,12 @@ class Lead(NamedTuple):
     title: str
     text: str
     routine: bool
+
+    @property
+    def subject(self) -> str:
+        """Notices differ in little but whom they are about, and that comes first in the headline."""
+        found = self.routine and _SUBJECT.match(self.title)
+        return found[1] if found else ""
 
 
 def lead(article: Article) -> Lead:

@@ -140,7 +140,7 @@ def _develop(memory: Memory, leads: Mapping[int, Lead], found: csr_array) -> set
     sizes = np.array([members[n].stories for n in touched])
     totals = np.bincount(places, sizes)
     means = np.bincount(places, sizes * vectors.times[touched]) / totals
-    routine = np.bincount(places, sizes * [members[n].routine for n in touched]) > totals / 2
+    routine = np.bincount(places, sizes * [members[n].routine for n in touched]) >= totals / 2
     for n, head in enumerate(heads.tolist()):
         is_routine = members[head].routine if head < len(near) else bool(routine[n])
         memory.clusters[numbers[head]] = Cluster(members[head].topic, means[n], int(totals[n]), is_routine, *sums[n])
@@ -185,7 +185,9 @@ class Found(NamedTuple):
 
 def detect(arrivals: Sequence[Arrival], granularity: float = 1) -> list[Found]:
     """The groups of articles that come in order of time, with no more remembered than a workspace would recall."""
-    memory, placed, clusters, merged = Memory(), [], {}, {}
+    memory, placed = Memory(), []
+    clusters: dict[int, Cluster] = {}
+    merged: dict[int, int] = {}
     for places in even_parts(range(len(arrivals)), CHUNK):
         chunk = [arrivals[n] for n in places]
         _forget(memory, np.array([arrival.time for arrival in chunk]))

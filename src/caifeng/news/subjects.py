@@ -48,8 +48,9 @@ def _holds(text: str, phrase: str) -> bool:
     for found in re.finditer(phrase, text):
         before = text[max(found.start() - _CONTEXT, 0) : found.start()].replace(" ", "")
         after = text[found.start() : found.end() + _CONTEXT].replace(" ", "")
-        edges = {0, *accumulate(map(len, pieces(before + after)))}
-        if len(before) in edges or (len(before) + 2 in edges and len(before) + 1 not in edges):
+        edges = set(accumulate(map(len, pieces(before + after)), initial=-len(before)))
+        ends_a_name = edges & {-2, -1, 1} == {-2, 1}  # as in 陈振华为董事
+        if 0 in edges or (2 in edges and not ends_a_name):
             return True
     return False
 

@@ -14,14 +14,15 @@ from caifeng.news.stories import Lead
 from caifeng.news.stream import Arrival
 from caifeng.news.terms import bags
 
-NEW, LINKED, ON_TOPIC = 0.93, 0.035, 0.08
+NEW, LINKED, ON_TOPIC = 0.94, 0.033, 0.065
 """The scores from which the answer is yes."""
 DECAY = Decay(days=1, power=0.25)
 _EARLIER = 15_000
 _CONTINUES = 0.05
 _SURE, _DRIFT = 0.15, 2
-"""A tracked topic learns from the stories that score this much, and they come to count twice as much as the examples."""
+"""A profile learns from the stories that score this much, which come to count twice as much as the examples."""
 _STEP = 20
+_CONTEXT = 0.6
 
 
 class Stories(NamedTuple):
@@ -67,7 +68,7 @@ def novelties(arrivals: Sequence[Arrival], *, hindsight: bool = True) -> tuple[F
         nearest[rows + part.start] = originals[columns + start]
     if hindsight:
         likeness += _CONTINUES
-        likeness[stories.places[np.unique(_topics(arrivals), return_index=True)[1]]] -= _CONTINUES
+        likeness[stories.places[np.unique(topics_of(arrivals), return_index=True)[1]]] -= _CONTINUES
     own = originals[stories.places]
     repost = own != np.arange(len(arrivals))
     return np.where(repost, 0, 1 - likeness[stories.places]).clip(0, 1), np.where(repost, own, nearest[stories.places])
@@ -75,15 +76,18 @@ def novelties(arrivals: Sequence[Arrival], *, hindsight: bool = True) -> tuple[F
 
 def links(arrivals: Sequence[Arrival], left: Ints, right: Ints) -> Floats:
     """For pairs of places: how like each article is to the whole of the other's topic, added up."""
-    stories, topics = stories_of(arrivals), _topics(arrivals)
+    stories, topics = stories_of(arrivals), topics_of(arrivals)
     articles = stories.vectors[stories.places]
     centroids = articles.means(topics).centroids()
     there = space.paired(articles[left], centroids[topics[right]], DECAY)
     return there + space.paired(articles[right], centroids[topics[left]], DECAY)
 
 
-def track(stories: Stories, examples: Sequence[int]) -> Floats:
-    """Each article's cosine with a profile that begins as the examples and extras, and follows the topic (Rocchio)."""
+def track(stories: Stories, topics: Ints, examples: Sequence[int]) -> Floats:
+    """Each article's cosine with a profile that begins as the examples and extras, and follows the topic (Rocchio).
+
+    The rest of an article's own topic speaks for it too, so one that shares few words with the profile is not missed.
+    """
     terms = stories.vectors.terms
     seed = terms[stories.places[list(examples)]].sum(axis=0) + stories.extras.sum(axis=0)
     seed /= np.linalg.norm(seed) or 1
@@ -95,8 +99,9 @@ def track(stories: Stories, examples: Sequence[int]) -> Floats:
             learnt += block[sure].sum(axis=0)
             profile = seed + _DRIFT * learnt / max(float(np.linalg.norm(learnt)), 2)
             profile /= np.linalg.norm(profile)
-    return scores[stories.places]
+    own = (scores / np.sqrt(space.crowded(stories.vectors).crowds))[stories.places]
+    return np.asarray(own + _CONTEXT * ((np.bincount(topics, own) / np.bincount(topics))[topics] - own), np.float32)
 
 
-def _topics(arrivals: Sequence[Arrival]) -> Ints:
+def topics_of(arrivals: Sequence[Arrival]) -> Ints:
     return np.unique([found.topic for found in stream.detect(arrivals)], return_inverse=True)[1]

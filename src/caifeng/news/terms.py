@@ -30,7 +30,6 @@ _SUBJECT_WEIGHT = 2.0
 _GRAMMAR = frozenset("cdefmopqrtuy")
 """The first letters of jieba's tags for conjunctions, adverbs, numerals, pronouns, times and so on."""
 _FIGURE = re.compile(r"(?!(19|20)\d\d$)\d[\d.]{2,}")
-_SUBJECT = re.compile(r"\W*(\w{2,4})")
 
 
 def key_of(word: str, *, name: bool = False) -> int:
@@ -39,13 +38,18 @@ def key_of(word: str, *, name: bool = False) -> int:
 
 def tagged(folded: str) -> list[tuple[str, str]]:
     """Words with their parts of speech."""
-    return rjieba.tag(folded)  # type: ignore[no-any-return]
+    return rjieba.tag(folded)
+
+
+def part_of_speech(word: str, tag: str) -> str:
+    return _corrections().get(word, tag)
 
 
 def term(word: str, tag: str) -> tuple[int, float]:
     """A word's key and its weight, which is 0 for one that tells nothing."""
     if len(word) < 2 or word in _empty_words():
         return key_of(word), 0
+    tag = part_of_speech(word, tag)
     if tag in PEOPLE_AND_BODIES or tag in PLACES:
         return key_of(word.rstrip("省市县") if len(word) > 2 else word, name=True), _NAME_WEIGHT
     if not word[0].isalpha():
@@ -74,7 +78,7 @@ def bags(leads: Sequence[Lead]) -> csr_array:
     pairs = _counted(
         rows[pair], pair_keys, np.full(len(pair), _TITLE_WEIGHT), np.full(len(pair), _PAIR_WEIGHT), len(leads)
     )
-    return words + pairs + _subjects(leads)
+    return csr_array(words + pairs + _subjects(leads))
 
 
 def matrix(rows: Iterable[tuple[NDArray[np.int32], NDArray[np.float32]]]) -> csr_array:
@@ -97,11 +101,15 @@ def _counted(
 
 
 def _subjects(leads: Sequence[Lead]) -> csr_array:
-    """Notices differ in little but whom they are about, and that comes first in the headline."""
-    found = {n: subject[1] for n, lead in enumerate(leads) if lead.routine and (subject := _SUBJECT.match(lead.title))}
+    found = {n: subject for n, lead in enumerate(leads) if (subject := lead.subject)}
     keys = np.array([key_of(subject, name=True) for subject in found.values()], np.int64)
     weights = np.full(len(found), _SUBJECT_WEIGHT * (1 + np.log(_TITLE_WEIGHT)), np.float32)
     return coo_array((weights, (np.array(list(found), np.int64), keys)), shape=(len(leads), KEYS)).tocsr()
+
+
+@cache
+def _corrections() -> dict[str, str]:
+    return {word: tag for tag, words in vocabulary("words")["tags"].items() for word in words.split()}
 
 
 @cache

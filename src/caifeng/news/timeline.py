@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
 from caifeng.news.heat import moment
 from caifeng.news.results import Development, Story
@@ -18,12 +19,12 @@ def timeline(articles: Iterable[Placement]) -> list[Development]:
     return [_development(number, own) for number, own in developments.items()]
 
 
-def most_typical(articles: Sequence[Placement]) -> Placement:
-    """The one whose headline has most in common with the others', and least besides."""
-    if len(articles) < 3:
+def most_typical(articles: Sequence[Placement], others: Sequence[Placement] = ()) -> Placement:
+    """The article whose headline has most in common with the rest and with the others, and least besides."""
+    if len(articles) + len(others) < 3:
         return articles[0]
-    pairs = [set(zip(article.title, article.title[1:], strict=False)) for article in articles]
-    spread = Counter(pair for own in pairs for pair in own)
+    pairs = [set(pairwise(article.title)) for article in (*articles, *others)]
+    spread, pairs = Counter(chain.from_iterable(pairs)), pairs[: len(articles)]
     fits = [(sum(map(spread.__getitem__, own)) - len(own)) / (len(own) + _USUAL_HEADLINE) for own in pairs]
     return articles[fits.index(max(fits))]
 

@@ -13,8 +13,8 @@ from caifeng.reviews.sentiment import bundled
 Label = Literal["positive", "neutral", "negative"]
 
 _OPENING = 120
-_MODEL_ALONE = 3.0
-"""The log odds at which the model of reviews counts as much as a word in the headline."""
+_MODEL, _SURE = 0.45, 3.0
+"""What the model of reviews adds to a score, from these log odds on. A word in the headline adds 1."""
 
 
 def tones(articles: Sequence[Article]) -> list[Label]:
@@ -22,10 +22,12 @@ def tones(articles: Sequence[Article]) -> list[Label]:
 
     The model hears praise and blame, but takes a death toll for neutral and plain reporting for a complaint.
     """
+    if not articles:
+        return []
     leads = list(map(lead, articles))
-    odds = bundled(None).logits([f"{own.title}。{own.text[:_OPENING]}" for own in leads]) if leads else []
+    odds = bundled(None).logits([f"{own.title}。{own.text[:_OPENING]}" for own in leads])
     scores = (
-        _balance(own.title) + _balance(own.text[:_OPENING]) / 2 + max(-1, min(1, opinion / _MODEL_ALONE)) * 0.45
+        _balance(own.title) + _balance(own.text[:_OPENING]) / 2 + max(-1, min(1, opinion / _SURE)) * _MODEL
         for own, opinion in zip(leads, odds, strict=True)
     )
     return ["positive" if score >= 0.75 else "negative" if score <= -0.5 else "neutral" for score in scores]

@@ -60,8 +60,8 @@ def set_state(db: Database, name: str, value: bytes | float) -> None:
 
 def prints(db: Database, start: float, end: float) -> list[tuple[int, int, float, int, bytes]]:
     """Each story of a period: its number, development, time, title and clauses."""
-    sql = """SELECT p.story, development, p.time, p.title, clauses FROM story_prints p JOIN placements ON record = p.story
-        WHERE p.time >= ? AND p.time < ? ORDER BY p.time"""
+    sql = """SELECT p.story, development, p.time, p.title, clauses
+        FROM story_prints p JOIN placements ON record = p.story WHERE p.time >= ? AND p.time < ? ORDER BY p.time"""
     return db.run(sql, (start, end))
 
 

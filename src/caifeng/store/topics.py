@@ -27,7 +27,8 @@ def founder(db: Database, number: int) -> int:
 
 
 def holding(db: Database, record: int) -> int:
-    return int(db.value(f"SELECT topic FROM {_JOINED} WHERE record = ?", (record,)))
+    """0 if it has no topic yet."""
+    return db.value(f"SELECT topic FROM {_JOINED} WHERE record = ?", (record,)) or 0
 
 
 def placed(db: Database, records: Collection[int] | None = None) -> Iterator[Any]:

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
+from typing import cast, get_args
 
 from markupsafe import Markup
 
 from caifeng.news.about import about
 from caifeng.news.results import Development, Point, Profile, Tone, Topic
-from caifeng.news.tone import tones
+from caifeng.news.tone import Label, tones
 from caifeng.output.charts import Series, line_chart
 from caifeng.output.html import render
 from caifeng.output.spreadsheets import replacing
@@ -28,7 +28,8 @@ def profile(db: Database, topic: Topic, timeline: Sequence[Development], curve: 
     stories = [story for development in timeline for story in development.stories]
     read = [cast(Article, records.get(db, story.records[0])) for story in stories[:: -(len(stories) // -_READ)]]
     labels = Counter(tones(read))
-    tone = Tone(*(round(labels[label] / len(read), 3) for label in ("positive", "neutral", "negative")), len(read))
+    positive, neutral, negative = (round(labels[label] / len(read), 3) for label in get_args(Label))
+    tone = Tone(positive, neutral, negative, len(read))
     return Profile(topic, *about(read, rarity(db)), tone, tuple(timeline), tuple(curve))
 
 

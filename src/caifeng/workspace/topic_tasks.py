@@ -109,7 +109,9 @@ def track(folder: Folder, file: Source, columns: Columns, examples: Sequence[str
     stories, ranks = tasks.stories_of(arrivals, [Lead(fold(phrase), "", False)]), _ranks(arrivals)
     if not examples and not stories.extras.nnz:
         raise UsageError(f"{phrase!r} has no word that could tell one topic from another.")
-    scores = tasks.track(stories, [ranks[known[example]] for example in examples])[ranks].tolist()
+    scores = tasks.track(stories, tasks.topics_of(arrivals), [ranks[known[example]] for example in examples])[
+        ranks
+    ].tolist()
     return [
         Tracked(own.id, score >= tasks.ON_TOPIC, round(score, 3), own.published, headline(own), own.url)
         for own, score in zip(articles, scores, strict=True)
@@ -118,9 +120,8 @@ def track(folder: Folder, file: Source, columns: Columns, examples: Sequence[str
 
 def in_time_order(articles: Sequence[Article]) -> list[Arrival]:
     """Numbered from 1 as given. An undated article counts as of the dated one before it."""
-    times = [
-        when and when.timestamp() / DAY for article in articles for when in [article.published or article.observed]
-    ]
+    moments = (article.published or article.observed for article in articles)
+    times = [moment.timestamp() / DAY if moment else None for moment in moments]
     time, arrivals = next(filter(None, times), 0.0), []
     for number, (article, own) in enumerate(zip(articles, times, strict=True), 1):
         arrivals.append(Arrival(number, time := own or time, article))

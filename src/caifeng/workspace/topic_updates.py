@@ -120,7 +120,8 @@ def _issue_ids(
     db: Database, placed: Iterable[Placement], labels: Mapping[int, int], merged: Mapping[int, int]
 ) -> dict[int, int]:
     """The number for each label that is new or has swallowed others."""
-    parts, joining = defaultdict(set), defaultdict(list)
+    parts: defaultdict[int, set[int]] = defaultdict(set)
+    joining = defaultdict(list)
     for lost, kept in merged.items():
         parts[kept] |= {lost, kept}
     for row in placed:

@@ -12,9 +12,11 @@ from caifeng.news.results import Point, Topic, Unit
 from caifeng.records import BEIJING
 from caifeng.store import ledger, topics
 from caifeng.store.database import Database
+from caifeng.store.topic_memory import Placement
 
 _SHORTLIST = 15
 """Developments looked at for each topic that a hot list is to show."""
+_SAMPLE = 50
 _MOST_POINTS = 20_000
 
 
@@ -71,21 +73,27 @@ def _articles(db: Database, numbers: Collection[int], start: float, end: float) 
     return found
 
 
+def _sample(db: Database, articles: Sequence[Sighting]) -> list[Placement]:
+    return topics.placements(db, [article.record for article in articles[:: len(articles) // _SAMPLE + 1]])
+
+
 def _described(
     db: Database, heats: Mapping[int, Heat], articles: Mapping[int, Sequence[Sighting]], when: Period
 ) -> list[Topic]:
     lives, decisions = topics.lives(db, heats), topics.decisions(db)
 
     def describe(number: int) -> Topic:
-        own, (degree, leader), (first, last) = articles[number], heats[number], lives[number]
+        own, (degree, leaders), (first, last) = articles[number], heats[number], lives[number]
         said: Mapping[Any, Any] = decisions.get(number, {})
-        faces = topics.placements(db, [article.record for article in leader] or [topics.founder(db, number)])
-        face = timeline.most_typical(faces)
+        face = timeline.most_typical(
+            _sample(db, leaders) or topics.placements(db, [topics.founder(db, number)]),
+            _sample(db, own) if len(own) > len(leaders) else (),
+        )
         return Topic(
             id=ledger.spell("topic", number),
             headline=said.get("name") or face.title,
             url=face.url,
-            development=face.development if leader else None,
+            development=face.development if leaders else None,
             heat=round(degree, 3),
             attention=round(len(own) / (when.collected or 1), 5),
             stage=when.stage([article.time for article in own], first),
@@ -94,7 +102,7 @@ def _described(
             sources=timeline.sources(article.source for article in own),
             first=heat.moment(first),
             last=heat.moment(last),
-            routine=bool(leader and leader[0].routine),
+            routine=bool(leaders and leaders[0].routine),
             followed=bool(said.get("follow")),
             muted=bool(said.get("mute")),
         )

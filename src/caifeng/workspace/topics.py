@@ -47,7 +47,7 @@ class TopicJobs:
 
     def update(self) -> int:
         """Takes in the articles stored since the last time, and says how many there were."""
-        if not topic_memory.is_behind(self._folder.database()):
+        if getattr(self._folder, "as_is", False) or not topic_memory.is_behind(self._folder.database()):
             return 0
         from caifeng.workspace.topic_updates import catch_up
 
@@ -218,7 +218,11 @@ class TopicJobs:
         db = self._folder.database()
         if not (issued := ledger.resolve(db, "topic", id)):
             raise CaifengError(f"There is no topic {id}. `caifeng topics hot` lists them.")
-        return topics.holding(db, topics.founder(db, issued))
+        if not (number := topics.holding(db, topics.founder(db, issued))):
+            raise CaifengError(
+                f"Topics are being regrouped, and {id} is not back yet. `caifeng topics hot` finishes it."
+            )
+        return number
 
     def _decide(self, id: str, action: topics.Action, value: str | bool | None) -> None:
         db = self._current()
