@@ -54,14 +54,14 @@ def brief(
     judged = tones([article(n) for n in stories.values()])
     negative = {story for story, tone in zip(stories, judged, strict=True) if tone == "negative"}
     topics = _by_topic(workspace, own)
-    if not name:
-        hottest = workspace.topics.hot(days=days, end=heat.moment(when.end), limit=None if len(topics) < 50 else 50)
+    if mentions:  # those that name it in a headline come before passing mentions
+        topics = dict(sorted(topics.items(), key=lambda item: not mentions.named_by(_face(item[1]).title)))
+    else:
+        hottest = workspace.topics.hot(days=days, end=heat.moment(when.end), limit=_TOPICS)
         topics = {topic.id: topics[topic.id] for topic in hottest if topic.id in topics}
     bad_news = _by_topic(workspace, [one for one in own if one.story in negative])
-    quoted = (
-        quotation([article(one.record) for one in _leading(members)[:5]], mentions.named_by if mentions else bool)
-        for members in list(topics.values())[:_TOPICS]
-    )
+    faces = [article(_face(members).record) for members in list(topics.values())[:_TOPICS]]
+    quoted = ((quotation(face, mentions.named_by if mentions else bool), face) for face in faces)
     return Briefing(
         subject=name,
         language=language,
@@ -76,7 +76,7 @@ def brief(
         sources=tuple(Counter(one.source for one in own if one.source).most_common()),
         topics=_headlines(topics, _TOPICS),
         negative_topics=_headlines(bad_news, _NEGATIVE_TOPICS),
-        quotes=tuple(Quote(text, source(said), said.url) for text, said in filter(None, quoted))[:_QUOTES],
+        quotes=tuple(Quote(text, source(said), said.url) for text, said in quoted if text)[:_QUOTES],
     )
 
 
@@ -133,10 +133,14 @@ def _leading(articles: Sequence[Placement]) -> list[Placement]:
     return [one for one in articles if one.development == largest]
 
 
+def _face(articles: Sequence[Placement]) -> Placement:
+    return most_typical(_leading(articles))
+
+
 def _headlines(topics: dict[str, list[Placement]], limit: int) -> tuple[Headline, ...]:
     found = []
     for topic, members in list(topics.items())[:limit]:
-        face, sources = most_typical(_leading(members)), {one.source for one in members} - {None}
+        face, sources = _face(members), {one.source for one in members} - {None}
         found.append(Headline(topic, face.title, face.url, len({one.story for one in members}), len(sources)))
     return tuple(found)
 

@@ -9,7 +9,7 @@ from caifeng.text.decoding import decode
 from caifeng.workspace.folder import Folder
 
 FILE_NAME = "caifeng.toml"
-_SECTIONS = ("watch", "feeds", "recipients", "subjects", "prices", "recipes")
+_SECTIONS = ("recipes", "watch", "feeds", "recipients", "subjects", "prices")
 
 
 def recipes(folder: Folder) -> tuple[Recipe, ...]:

@@ -15,6 +15,8 @@ from caifeng.text.urls import as_typed, site_of
 from caifeng.workspace import settings, watch_settings
 from caifeng.workspace.folder import Folder
 
+_EMPTY = "", [""]
+
 
 @contextmanager
 def section(folder: Folder, name: str) -> Iterator[Any]:
@@ -41,7 +43,7 @@ def section(folder: Folder, name: str) -> Iterator[Any]:
 def update(table: Any, values: Mapping[str, object]) -> None:
     """`None` leaves a key as it is, and an empty text takes it out."""
     for key, value in values.items():
-        if value == "":
+        if value in _EMPTY:
             table.pop(key, None)
         elif value is not None:
             table[key] = list(value) if isinstance(value, tuple) else value
@@ -54,7 +56,7 @@ def put(folder: Folder, heading: str, name: str, values: Mapping[str, object]) -
         if name in tables:
             update(tables[name], values)
         else:
-            tables[name] = {key: value for key, value in values.items() if value not in (None, "")}
+            tables[name] = {key: value for key, value in values.items() if value not in (None, *_EMPTY)}
 
 
 def add_feeds(folder: Folder, given: Iterable[tuple[str, str]], remark: str | None = None) -> dict[str, str]:

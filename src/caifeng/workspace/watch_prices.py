@@ -69,14 +69,12 @@ def _judge(workspace: Workspace, watched: WatchedPrice, target: _Target, now: da
         n = watching.offer_at(db, {url, crawls.destination(db, url)})
     history = workspace.shop.history(n) if n else []
     visit = watching.last_visit(db, url) if url else None
-    if url and not visit:
-        return  # its turn has not come yet
     offer = cast(Offer, records.get(db, n)) if n else None
     last = history[-1] if history else None
     gone = last and visit and visit.outcome is Outcome.NOT_FOUND and visit.time > last.observed
     if not offer or not last or gone or now - last.observed > watched.every + _PATIENCE:
-        cause = trouble(db, url) or t("alerts.no_price") if url else t("alerts.no_url")
-        lines = [t("alerts.cause", cause=cause)]
+        cause = trouble(db, url) if url else t("alerts.no_url")
+        lines = [t("alerts.cause", cause=cause or t("alerts.no_price" if visit else "alerts.no_answer"))]
         if offer and last:
             lines[:0] = _label(offer), t("alerts.last_price", price=_money(last.price, offer), when=last.observed)
         notice = Notice("stale", t("alerts.stale", name=watched.name), "\n".join(lines), url)

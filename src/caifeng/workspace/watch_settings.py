@@ -90,16 +90,16 @@ def from_text(text: str, file: Path) -> Settings:
         for name, reader in (("feeds", _feed), ("recipients", _text))
     )
     to = {"to": partial(_recipients, urls)}
-    general = {"to": tuple(urls)} | read("watch", sections.get("watch", {}), _GENERAL | to)
+    general = read("watch", {"to": list(urls)} | sections.get("watch", {}), _GENERAL | to)
+    usual = {"to": list(general["to"])}
     subjects = {
-        name: Subject(**{"name": name, "to": general["to"]} | read(f"subjects.{name}", table, _SUBJECT | to))
+        name: Subject(name=name, **read(f"subjects.{name}", usual | table, _SUBJECT | to))
         for name, table in sections.get("subjects", {}).items()
     }
     prices = {}
     for name, table in sections.get("prices", {}).items():
-        values = read(f"prices.{name}", {"offers": []} | table, _PRICE | to)
-        default = {} if "under" in values else {"low": timedelta(days=30)}
-        prices[name] = WatchedPrice(**{"name": name, "to": general["to"]} | default | values)
+        defaults = {**usual, "offers": []} | ({} if "under" in table else {"low": "30d"})
+        prices[name] = WatchedPrice(name=name, **read(f"prices.{name}", defaults | table, _PRICE | to))
     recipients = {name: Recipient(name, url) for name, url in urls.items()}
     return Settings(feeds=feeds, recipients=recipients, subjects=subjects, prices=prices, **general)
 

@@ -52,7 +52,7 @@ def test_thirty_reposts_are_one_alert(workspace, configure, new_paper, hook, pro
 
 
 def test_a_topic_is_hot_once_several_sources_carry_it(workspace, configure, new_paper, hook, prose):
-    papers = [new_paper() for _ in range(4)]
+    papers = [new_paper() for _ in range(12)]
     configure("", *papers)
     workspace.watch.once()
     found = []
@@ -66,12 +66,12 @@ def test_a_topic_is_hot_once_several_sources_carry_it(workspace, configure, new_
 
 
 def test_a_topic_that_was_hot_before_the_first_round_is_not_announced(workspace, configure, new_paper, prose):
-    papers = [new_paper() for _ in range(6)]
-    for paper in papers[:5]:
+    papers = [new_paper() for _ in range(13)]
+    for paper in papers[:-1]:
         paper.publish("青川大桥今日通车", prose(1))
     configure("", *papers)
     workspace.watch.once()
-    papers[5].publish("青川大桥今日通车", prose(1))
+    papers[-1].publish("青川大桥今日通车", prose(1))
     assert kinds(workspace.watch.once()) == []
 
 

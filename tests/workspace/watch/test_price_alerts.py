@@ -90,3 +90,10 @@ def test_a_product_stands_for_its_offers(shop, workspace, configure):
     configure(f'[prices.phone]\noffers = ["{workspace.shop.product("r1").id}", "r99"]\nunder = 3000')
     assert [alert.kind for alert in shop.sell(2999)] == ["under"]
     assert "There is no product or offer r99" in workspace.watch.once().problems[0]
+
+
+def test_a_shop_that_turns_us_away_is_reported_for_each_offer(shop, workspace, configure):
+    shop.otherwise = lambda request: (429, {"Retry-After": "86400"}, "")
+    configure(f'[prices.phone]\noffers = ["{shop.url}", "{shop.url}2"]')
+    assert [alert.kind for alert in workspace.watch.once().alerts] == ["stale", "stale"]
+    assert not workspace.watch.once().alerts
