@@ -17,6 +17,7 @@ from caifeng import Workspace
 from caifeng.output.wording import Wording
 from caifeng.shop.advice.history import Row, history_of
 from caifeng.shop.advice.personal import suggestions
+from caifeng.store import records
 
 NEEDS = [
     "3000以内 拍照好 续航长的手机",
@@ -103,13 +104,13 @@ def scale(data):
 
 
 def needs(data, count=300_000):
-    """The whole catalogue, with the real reviews dealt out to its offers, 500 each, until there are enough."""
+    """The whole catalogue, with the openings of real reviews dealt out to its telephones, 500 each."""
     catalogue = sorted((data / "shop/catalog").glob("*.jsonl.gz"))
     real = load(data / "shop/reviews/jd_reviews.jsonl.gz")
     offers = [row for row in load(data / "shop/catalog/electronics_2019.jsonl.gz") if row["category"] == "手机"]
     pick = random.Random(0)
     dealt = (
-        {"product_id": offer["id"], "product_title": offer["title"], "stars": one["stars"], "text": one["text"]}
+        {"product_id": offer["id"], "product_title": offer["title"], "stars": one["stars"], "text": one["text"][:40]}
         for offer in offers[: count // 500]
         for one in pick.sample(real, 500)
     )
@@ -124,7 +125,9 @@ def needs(data, count=300_000):
             return time.process_time() - started
 
         first, later = seconds(NEEDS[0]), [1000 * seconds(need) for need in NEEDS]
-        print_table(["first call, CPU s", "then, median ms", "slowest ms"], [[first, median(later), max(later)]])
+        sizes = [f"{records.count(workspace.database(), kind):,}" for kind in ("offer", "review")]
+        headers = ["offers", "reviews", "first call, CPU s", "then, median ms", "slowest ms"]
+        print_table(headers, [[*sizes, first, median(later), max(later)]])
 
 
 if __name__ == "__main__":

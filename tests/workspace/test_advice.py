@@ -119,6 +119,12 @@ def test_reviews_that_two_listings_share_count_once(store, ask):
     assert ask("手机").picks[0].basis.counted == 20
 
 
+def test_words_that_no_title_holds_are_named_and_do_not_stop_the_advice(store, ask):
+    store(offer("a", HUAWEI, review_tags={"屏幕清晰": 9}))
+    advice = ask("给妈妈买个屏幕好的手机")
+    assert (titles(advice), advice.unmet) == ([HUAWEI], ("妈妈",))
+
+
 def test_it_says_what_is_lacking(store, ask):
     store(offer("a", HUAWEI))
     assert (ask("空调").lack, ask("手机").lack) == ("products", "evidence")
@@ -173,7 +179,7 @@ def test_the_commands_show_advice_and_a_comparison(store, run, tmp_path):
     ran = run("shop", "recommend", "3000以内", "拍照好的手机", "-o", "advice.html")
     assert all(part in ran.out for part in ("up to ¥3,000; wanted: Camera", "praised in 5 of 5", "拍照很清晰"))
     assert 'href="#review-' in (tmp_path / "advice.html").read_text("utf-8")
-    assert "praised in 5 of 5" in run("shop", "compare", "a", "b").out
+    assert "100% praise of 5" in run("shop", "compare", "a", "b").out
 
 
 def test_a_history_makes_no_workspace_and_a_broken_row_is_named(run, tmp_path):

@@ -106,11 +106,13 @@ def _show_advice(advice: "Advice") -> None:
     words = _english()
     print_lines(words.reading(advice), words.outcome(advice))
     for n, pick in enumerate(advice.picks, 1):
-        print_lines("", heading(f"{n}. {pick.title}", pick.id or ""), *(f"   {line}" for line in _lines(pick, words)))
+        print_lines(
+            "", heading(f"{n}. {pick.title}", pick.id or ""), *(f"   {line}" for line in _lines(advice, pick, words))
+        )
 
 
-def _lines(pick: "Pick", words: "Sentences") -> Iterator[str]:
-    yield f"Cheapest: {words.price(pick.cheapest)} {(pick.cheapest and pick.cheapest.offer.url) or ''}".rstrip()
+def _lines(advice: "Advice", pick: "Pick", words: "Sentences") -> Iterator[str]:
+    yield f"Cheapest: {words.offer(advice, pick)} {(pick.cheapest and pick.cheapest.offer.url) or ''}".rstrip()
     for reason in pick.reasons:
         yield f"+ {reason.english}: {words.standing(reason)}"
         yield from map(_quoted, reason.praise_quotes[:1])

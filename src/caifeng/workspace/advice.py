@@ -12,7 +12,7 @@ from caifeng.errors import CaifengError, UsageError
 from caifeng.output.wording import Language
 from caifeng.shop import prices
 from caifeng.shop.advice import ranking, terms
-from caifeng.shop.advice.needs import read_need
+from caifeng.shop.advice.needs import loosened, read_need
 from caifeng.shop.advice.results import Advice, Compared, Comparison, Need, Pick
 from caifeng.shop.advice.weighing import Evidence
 from caifeng.shop.queries import parse
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _MOST_PICKS, _MOST_COMPARED = 50, 8
 _STRENGTHS, _ASPECTS = 2, 10
+_AS_GOOD = 0.97
 
 
 def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
@@ -41,10 +42,10 @@ def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
     need = read_need(text, known, lambda word: offers.holders(db, word) > 0)
     if not any(map(str.isalnum, need.query.words)):
         raise UsageError("The need names no goods. Add a kind, a brand or a model, as in 3000以内 拍照好的手机.")
-    candidates = fitting(db, known, need)
+    loose = loosened(need) if need.query.kind else need
+    candidates = fitting(db, known, need) or fitting(db, known, loose)
     bodies, wanted = evidence_on(db, candidates), need.aspects
     scores = ranking.scores(need, bodies, [own.title for own in candidates], [own.price for own in candidates])
-    budgeted = need.query.least is not None or need.query.most is not None
     spoken_of, places = False, []
     for n, body in enumerate(bodies):
         voices = [ranking.voices_on(body, name) for name in wanted]
@@ -52,12 +53,12 @@ def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
             spoken_of = True
             if not any(ranking.is_faulted(body, name) for name in wanted):
                 # An unknown price is not within a budget, so such goods only fill the list.
-                unsure = budgeted and candidates[n].price is None, sum(count < ranking.FEW for count in voices)
+                unsure = need.has_budget() and candidates[n].price is None, sum(count < ranking.FEW for count in voices)
                 places.append((unsure, -scores[n], n))
     picks = [_pick(db, candidates[n], bodies[n], wanted, scores[n]) for *_, n in sorted(places)[:limit]]
     if picks:
         return Advice(text, need, len(candidates), _unmet(need, picks, known), picks, None)
-    exist = candidates or fitting(db, known, need, judged_only=False)
+    exist = candidates or fitting(db, known, loose, judged_only=False)
     return Advice(text, need, len(candidates), (), [], "praise" if spoken_of else "evidence" if exist else "products")
 
 
@@ -78,9 +79,11 @@ def _pick(db: Database, candidate: Candidate, body: Evidence, wanted: Sequence[s
 
 
 def _unmet(need: Need, picks: Sequence[Pick], known: Vocabulary) -> tuple[str, ...]:
-    titles = " ".join(read(pick.title, known=known).text + pick.title.lower() for pick in picks).replace(" ", "")
+    titles = " ".join(read(pick.title, known=known).text + pick.title.lower() for pick in picks)
     named = [own._replace(name=" ") for own in known.mentions(need.query.words) if own.role in ("brand", "kind")]
-    return tuple(word for word in words(spelled(need.query.words, named)) if len(word) > 1 and word not in titles)
+    asked = (word for word in words(spelled(need.query.words, named)) if len(word) > 1)
+    numbers, joined = re.findall(r"\d+", titles), titles.replace(" ", "")
+    return tuple(word for word in asked if word not in (numbers if word.isdigit() else joined))
 
 
 def compare(workspace: Workspace, names: Sequence[str]) -> Comparison:
@@ -116,15 +119,16 @@ def compare(workspace: Workspace, names: Sequence[str]) -> Comparison:
 
 
 def _named(workspace: Workspace, db: Database, known: Vocabulary, name: str) -> Candidate:
-    """By an id or a URL; else the product that the words fit best."""
+    """By an id or a URL; else the most offered of the products that the words fit best."""
     try:
         number = ledger.resolve(db, "product", workspace.shop.product(name).id or "")
     except CaifengError:
         is_words = any(map(str.isalpha, name)) and not re.fullmatch(r"[pr]\d+|\w+:\S+", name.strip())
         if not (found := is_words and fitting(db, known, Need(parse(name, known), ()), judged_only=False)):
             raise
-        workspace.notify(f"{name}: taken for {_product(db, found[0]).title}")
-        return found[0]
+        best = max((own for own in found if own.fit >= _AS_GOOD * found[0].fit), key=lambda own: len(own.offers))
+        workspace.notify(f"{name}: taken for {_product(db, best).title}")
+        return best
     return Candidate(number, offers=groups.members_of(db, "product", number or 0))
 
 
@@ -140,7 +144,7 @@ def _most_judged(bodies: Sequence[Evidence]) -> list[str]:
     for body in bodies:
         names = (name for name in body.categories() if name not in terms.listed("incidental"))
         voices = Counter({name: ranking.voices_on(body, name) for name in names})
-        shares.update({name: 1000 + 1000 * count // voices.total() for name, count in voices.items() if count})
+        shares.update({name: 50 + 1000 * count // voices.total() for name, count in voices.items() if count})
     return [name for name, _ in shares.most_common(_ASPECTS)]
 
 

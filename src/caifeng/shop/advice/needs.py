@@ -36,6 +36,13 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
     return Need(query, tuple(dict.fromkeys(terms.categories(found))), without)
 
 
+def loosened(need: Need) -> Need:
+    """With only the brand, the kind, and models and sizes. Words such as `给妈妈` are in no title."""
+    query = need.query
+    kept = re.findall(r"[a-z\d][a-z\d.+]*(?:英寸|[寸匹升])?", query.words)
+    return replace(need, query=replace(query, words=" ".join(filter(None, (query.brand, *kept, query.kind)))))
+
+
 def _any(name: str) -> str:
     words = sorted(terms.listed(name), key=len, reverse=True)
     return "|".join(rf"(?<![a-z\d]){word}(?![a-z\d]| \d)" if word.isascii() else word for word in words)

@@ -20,6 +20,8 @@ _CHANCE_MENTIONS, _SALIENCE = 8, 0.8
 _OVERALL, _CHEAPNESS, _BELIED = 0.35, 0.7, 1.5
 _HUMBLE = 0.3
 """A budget also tells the class of goods: under this share of it they are likely of another."""
+_MISREAD = 0.1
+"""A smaller share of complaints may be no more than the analyser's mistakes."""
 _QUOTES = 2
 
 
@@ -141,4 +143,5 @@ def drawback(own: Evidence, quotes: Sequence[Quotes]) -> Standing | None:
 
     standings = (standing(own, name, quotes) for name in own.categories() if name not in terms.listed("incidental"))
     shown = (one for one in standings if one.complaints * bool(one.complaint_quotes) + sum(one.against.values()) > 1)
+    shown = (one for one in shown if one.against or one.complaints >= _MISREAD * (one.praise + one.complaints))
     return max(shown, key=gravity, default=None)

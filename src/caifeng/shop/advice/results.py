@@ -21,6 +21,9 @@ class Need:
     without: tuple[str, ...] = ()
     """Brands."""
 
+    def has_budget(self) -> bool:
+        return self.query.least is not None or self.query.most is not None
+
 
 @dataclass(frozen=True, slots=True)
 class Standing:

@@ -44,6 +44,10 @@ class Sentences:
         unmet = [self._t("advice.unmet", words=" ".join(advice.unmet))] if advice.unmet else []
         return self._t("page.space").join([said, *unmet])
 
+    def offer(self, advice: Advice, pick: Pick) -> str:
+        unsure = pick.cheapest is None and advice.read_as.has_budget()
+        return self._t("advice.maybe_over") if unsure else self.price(pick.cheapest)
+
     def price(self, listing: Listing | None) -> str:
         if listing is None or listing.offer.price is None:
             return self._t("advice.no_price")
@@ -53,7 +57,8 @@ class Sentences:
         return " · ".join(filter(None, parts))
 
     def likeness(self, comparison: Comparison) -> str:
-        return self._t("advice.alike" if comparison.variant else "advice.unlike", variant=comparison.variant)
+        prices = self._t("advice.alike" if comparison.variant else "advice.unlike", variant=comparison.variant)
+        return prices + self._t("page.space") + self._t("advice.shares")
 
     def rows(self, comparison: Comparison) -> list[list[str | None]]:
         """A heading and then a cell for each product."""
@@ -68,7 +73,7 @@ class Sentences:
         ]
         for n, category in enumerate(comparison.categories):
             standings = (own.aspects[n] for own in products)
-            rows.append([self.name(category), *(self.standing(one) if one else None for one in standings)])
+            rows.append([self.name(category), *(self._briefly(one) if one else None for one in standings)])
         faults = (self.name(own.drawback.category) if own.drawback else None for own in products)
         return [*rows, [t("advice.drawback"), *faults]]
 
@@ -88,6 +93,12 @@ class Sentences:
                 parts[-1] += self._t("advice.corrected", share=per_cent(1 - own.share if against else own.share))
         if tags := own.against if against else {**own.tags, **own.against}:
             parts.append(self._tags(tags))
+        return self._t("reviews.clause").join(parts)
+
+    def _briefly(self, own: Standing) -> str:
+        judged, good, bad = own.praise + own.complaints, sum(own.tags.values()), sum(own.against.values())
+        parts = [self._t("advice.share", share=per_cent(own.share), n=judged)] if judged else []
+        parts += [self._t(f"advice.tags_{side}", n=n) for side, n in (("for", good), ("against", bad)) if n]
         return self._t("reviews.clause").join(parts)
 
     def _tags(self, tags: Mapping[str, int]) -> str:
