@@ -52,7 +52,7 @@ class Sentences:
         if listing is None or listing.offer.price is None:
             return self._t("advice.no_price")
         offer, days = listing.offer, int(listing.age_days)
-        parts = [_money(offer, listing.offer.price), listing.variant, offer.site, offer.seller]
+        parts = [money(offer, listing.offer.price), listing.variant, offer.site, offer.seller]
         parts.append(self._t("advice.days_ago", n=days) if days else self._t("advice.today"))
         return " · ".join(filter(None, parts))
 
@@ -80,7 +80,7 @@ class Sentences:
     def _history(self, listing: Listing | None, prices: Sequence[Price]) -> str:
         if listing is None or len(prices) < 2:
             return self._t("advice.seen_once") if prices else ""
-        low, high = (_money(listing.offer, end(own.price for own in prices)) for end in (min, max))
+        low, high = (money(listing.offer, end(own.price for own in prices)) for end in (min, max))
         key = "advice.steady" if low == high else "advice.ranged"
         return self._t(key, low=low, high=high, since=prices[0].observed.date())
 
@@ -129,12 +129,12 @@ class Sentences:
 
 
 def _variant(listing: Listing) -> str:
-    return f"{listing.variant} {_money(listing.offer, listing.offer.price or Decimal())}".strip()
+    return f"{listing.variant} {money(listing.offer, listing.offer.price or Decimal())}".strip()
 
 
 def _yuan(amount: Decimal) -> str:
     return f"¥{amount:,.2f}".removesuffix(".00")
 
 
-def _money(offer: Offer, amount: Decimal) -> str:
+def money(offer: Offer, amount: Decimal) -> str:
     return _yuan(amount) if in_yuan(offer) else f"{amount:,.2f} {offer.currency}"
