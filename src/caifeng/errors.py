@@ -1,5 +1,7 @@
 """The failures that a user can act on. Each message is whole: it names the file, the row and the cause."""
 
+from collections.abc import Collection
+
 
 class CaifengError(Exception):
     """The job could not be done. Commands exit with status 1."""
@@ -7,3 +9,8 @@ class CaifengError(Exception):
 
 class UsageError(CaifengError):
     """The call itself is wrong, such as an unknown column or a malformed URL. Commands exit with status 2."""
+
+
+def check_choice(name: str, given: object, choices: Collection[str]) -> None:
+    if given not in choices:
+        raise UsageError(f"{name} is one of {', '.join(choices)}, not {given!r}.")

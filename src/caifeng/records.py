@@ -137,8 +137,8 @@ class Review(Record):
         if self.url and self.url.endswith(f"/{self.id}/"):
             return self.id, self.url  # it has a page of its own, and lists show only an excerpt
         # Reviews often share their subject's URL, so it cannot tell them apart.
-        known = self.id, self.site, self.subject_id or self.subject, self.text
-        return known if self.id else (*known, self.stars, self.published, self.author, self.variant, self.extra)
+        known = self.id, self.site, self.subject_id or self.subject, self.text, self.stars
+        return known if self.id else (*known, self.published, self.author, self.variant, self.extra)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

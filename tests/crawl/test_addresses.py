@@ -94,3 +94,4 @@ def test_cookies_go_to_their_own_site_alone(serve, crawl, workspace):
     assert "token=s3cret" in sent["/go"]
     assert "token=s3cret" in sent["/sub"]
     assert sent["/landed"] is None
+    assert workspace.export_file("pages", workspace.path / "a.warc") == 0, "the redirect may have signed the user in"

@@ -1,5 +1,7 @@
 import json
 
+from playwright.async_api import Page
+
 from caifeng.crawl.browser import sign_in
 from loopback import page
 
@@ -37,10 +39,13 @@ def test_a_script_built_page_is_collected_under_the_same_rules(serve, crawl, wor
     assert inner.log == []
 
 
-def test_signing_in_gives_the_cookies_once_the_window_is_closed(serve):
-    site = serve(
-        {"/": (200, {"Set-Cookie": "token=s3cret; HttpOnly"}, "<script>setTimeout(window.close, 100)</script>")}
-    )
+def test_signing_in_gives_the_cookies_once_the_window_is_closed(serve, monkeypatch):
+    async def visit_and_close(tab, url, goto=Page.goto, **_):
+        await goto(tab, url)
+        await tab.close()
+
+    monkeypatch.setattr(Page, "goto", visit_and_close)
+    site = serve({"/": (200, {"Set-Cookie": "token=s3cret; HttpOnly"}, page("欢迎"))})
     assert [(c.domain, c.name, c.value) for c in sign_in(site.home, headless=True)] == [
         ("127.0.0.1", "token", "s3cret")
     ]

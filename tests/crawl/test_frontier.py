@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from datetime import datetime
 from tempfile import TemporaryDirectory
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from caifeng import CaifengError, UsageError, Workspace
 from caifeng.crawl.frontier import Frontier
+from caifeng.records import BEIJING
 from caifeng.store import crawls
 from loopback import page
 
@@ -152,3 +154,34 @@ def test_urls_leave_in_the_order_of_their_latest_priorities(changes):
         left = [due.pop(url) for _ in range(len(due)) if frontier.lease(url := min(frontier.heads())[2]) is not None]
         assert left == sorted(left, reverse=True)
         assert not list(frontier.heads())
+
+
+def test_a_revisit_takes_new_stories_before_old_ones(serve, crawl):
+    site = serve({"/": page("home", *(f"/old{n}" for n in range(9)))}, lambda request: page(request.path))
+    crawl(site.home)
+    site.pages["/"], site.log = page("home", "/new"), []
+    crawl(site.home, max_pages=2, concurrency=1)
+    assert site.paths == ["/", "/new"]
+
+
+def test_a_resting_host_does_not_hold_up_revisits_of_another(serve, crawl):
+    resting, healthy = (
+        serve({"/": (503, {"Retry-After": "3600"}, "")}),
+        serve({"/": page("home", "/a"), "/a": page("a")}),
+    )
+    assert [crawl([resting.home, healthy.home]).pages for _ in range(2)] == [2, 2]
+
+
+def test_yesterday_on_an_unchanged_page_stays_the_same_day(serve, crawl, workspace, db):
+    site = serve(
+        {
+            "/": page(
+                "青禾市开通第一条地铁线路", text="发布时间：昨天 23:10</p><p>" + "地铁今天开通，全长二十公里。" * 20
+            )
+        }
+    )
+    crawl(site.home, extract=False)
+    db.run("UPDATE pages SET fetched = ?", (datetime(2026, 1, 1, 0, 30, tzinfo=BEIJING).timestamp(),))
+    crawl(site.home)
+    workspace.reread()
+    assert [row["published"].isoformat() for row in workspace.export("articles")] == ["2025-12-31T23:10:00+08:00"]

@@ -7,6 +7,7 @@ import pytest
 
 from caifeng.crawl.plan import Plan
 from caifeng.crawl.scope import Scope
+from caifeng.workspace.access import cookies_of
 from loopback import page
 
 
@@ -43,8 +44,8 @@ def test_include_exclude_and_depth(serve, crawl, stored):
 
 def test_the_next_page_of_a_list_is_no_deeper(serve, crawl, stored):
     pages = {f"/l{n}": page(f"list {n}", f"/item{n}", f'<a href="/l{n + 1}">下一页 &gt;</a>') for n in range(3)}
-    crawl(serve({"/": page("home", "/l0"), **pages}).home, depth=1)
-    assert stored().keys() == {"/", "/l0", "/l1", "/l2"}
+    crawl(serve({"/": page("home", "/l0"), **pages}, lambda request: page(request.path, "/far")).home, depth=2)
+    assert stored().keys() == {"/", "/l0", "/l1", "/l2", "/item0", "/item1", "/item2"}
 
 
 def test_base_is_used_and_a_refresh_counts_only_outside_noscript(serve, crawl, stored):
@@ -116,3 +117,21 @@ def test_a_session_id_of_any_name_is_dropped(serve, crawl, stored):
 
     crawl(serve(otherwise=answer).home, max_pages=50)
     assert stored().keys() == {"/", "/a", "/b", "/c"}
+
+
+def test_dead_links_and_login_walls_do_not_cost_the_pages_beside_them(serve, crawl, stored):
+    live = {f"/item?id={n}": page(chr(0x4E00 + n)) for n in range(60, 65)}
+    walls = {f"/reply/{n}": (401, {}, "") for n in range(9)}
+    site = serve({"/": page("home", "/login?next=a", *walls, *(f"/item?id={n}" for n in range(65))), **live, **walls})
+    crawl(site.home, concurrency=1)
+    assert live.keys() <= stored().keys()
+    assert "/login?next=a" not in site.paths
+
+
+def test_www_before_a_public_suffix_is_part_of_the_name(workspace):
+    assert not Scope(Plan(seeds=("https://www.gov.cn/",))).holds("https://other.gov.cn/")
+    workspace.login("www.gov.cn", "token=1")
+    assert [cookies_of(workspace).header_for(f"https://{name}.gov.cn/") for name in ("www", "other")] == [
+        "token=1",
+        None,
+    ]

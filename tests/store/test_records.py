@@ -41,6 +41,14 @@ def test_a_later_price_is_added_and_nothing_is_erased(db):
     assert [value for _, value in records.history(db, 1, "price")] == ["99.90", "79"]
 
 
+def test_a_price_that_is_not_seen_again_keeps_its_age_and_a_new_one_ends_old_coupons(db):
+    add(db, replace(KETTLE, conditional_prices={"coupon": Decimal(89)}))
+    add(db, replace(KETTLE, price=None), days=5)
+    assert (records.get(db, 1).price, records.get(db, 1).observed) == (KETTLE.price, MONDAY)
+    add(db, replace(KETTLE, price=Decimal(120)), days=6)
+    assert records.get(db, 1).conditional_prices == {}
+
+
 def test_two_files_numbered_from_one_do_not_collide(db):
     url = "https://shop.example/7"
     assert add(db, Review(id="1", url=url, text="好用"), Review(id="1", url=url, text="漏水")) == Added(new=2)

@@ -24,12 +24,27 @@ def test_an_archive_imports_as_the_same_pages_with_their_records(crawled, tmp_pa
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-30], lambda data: b"hello\n", lambda data: b""])
-def test_a_damaged_archive_is_named(crawled, tmp_path, damage):
-    archive = tmp_path / "pages.warc"
+@pytest.mark.parametrize("name", ["pages.warc", "pages.warc.gz"])
+def test_a_damaged_archive_is_named(crawled, tmp_path, damage, name):
+    archive = tmp_path / name
     crawled.export_file("pages", archive)
     archive.write_bytes(damage(archive.read_bytes()))
     with pytest.raises(CaifengError, match=r"pages\.warc"):
         crawled.import_file(archive)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_page_that_another_tool_fetched_with_cookies_is_not_exported(workspace, tmp_path, step):
+    messages = [("request", "GET / HTTP/1.1\r\nCookie: a=1\r\n\r\n"), ("response", "HTTP/1.1 200 OK\r\n\r\n<p>mine")]
+    (tmp_path / "in.warc").write_bytes(
+        "".join(
+            f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: <http://a.example/>\r\n"
+            f"WARC-Date: 2026-01-01T00:00:00Z\r\nContent-Length: {len(text)}\r\n\r\n{text}\r\n\r\n"
+            for kind, text in messages[::step]
+        ).encode()
+    )
+    assert workspace.import_file(tmp_path / "in.warc").pages == 1
+    assert workspace.export_file("pages", tmp_path / "out.warc") == 0
 
 
 def test_stored_pages_are_read_again_without_fetching(crawled):

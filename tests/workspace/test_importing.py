@@ -187,3 +187,15 @@ def test_the_commands_and_their_exit_statuses(run, save):
 def test_a_json_table_is_not_taken_for_a_reply_of_the_site_that_it_mentions(workspace, save, row):
     table = json.dumps({"data": [row] * 8}, ensure_ascii=False)
     assert workspace.import_file(save("t.json", table)).read.total() == 8
+
+
+@pytest.mark.parametrize(
+    ("table", "stored"),
+    [
+        ("评论,星级\n" + "好评,5\n" * 9 + "漏水,1\n", 10),
+        ("商品名称,价格\n青禾手机,3999\n青禾手机,3599\n青禾手机,3599\n", 2),
+    ],
+)
+def test_rows_that_nothing_identifies_all_count_once(workspace, tmp_path, table, stored):
+    (tmp_path / "rows.csv").write_text(table, encoding="utf-8")
+    assert [workspace.import_file(tmp_path / "rows.csv").new for _ in range(2)] == [stored, 0]

@@ -57,6 +57,13 @@ def test_the_index_follows_changes(workspace, db):
     assert ([hit.id for hit in workspace.search("周野")], workspace.search("林晚")) == (["film"], [])
 
 
+def test_the_index_does_not_grow_with_every_change(workspace, db):
+    for n in range(10):
+        add(db, Offer(id="1", url="https://shop.example/1", title=f"水壶 第{n}版"))
+        assert len(workspace.search("水壶")) == 1
+    assert db.value("SELECT count(*) FROM search_docsize") <= 3
+
+
 def test_a_page_and_its_article_are_one_hit_and_markup_stays_text(workspace, serve, run):
     text = "这一段讲的是<b>段落</b>样式，以及[red]怎样\x1b[2J使用它们。" * 12
     workspace.crawl(serve({"/": page("关于段落的说明", text=text)}).home)

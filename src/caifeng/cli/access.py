@@ -1,10 +1,14 @@
 """`caifeng login` and `caifeng logout`."""
 
+import os
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from caifeng.cli.common import WorkspaceOption, group, opened
+from caifeng.errors import UsageError
 from caifeng.output.messages import say
 
 app = group()
@@ -16,7 +20,7 @@ Site = Annotated[str, typer.Argument(metavar="SITE", help="Such as douban.com.")
 def login(
     site: Site,
     cookies: Annotated[
-        typer.FileBinaryRead | None,
+        Path | None,
         typer.Option(metavar="FILE", help="A Cookie header, a cookies.txt or JSON; - reads standard input."),
     ] = None,
     workspace: WorkspaceOption = None,
@@ -25,11 +29,17 @@ def login(
 
     Without --cookies, it opens a browser for you to sign in by hand.
     """
+    with opened(workspace) as ws:
+        kept = ws.login(site, _read(cookies), name=str(cookies)) if cookies else ws.login(site)
+    say(f"Cookies kept: {kept}. Crawls in this workspace send them to {site} alone.")
+
+
+def _read(file: Path) -> str:
     from caifeng.text.decoding import decode
 
-    with opened(workspace) as ws:
-        kept = ws.login(site, decode(cookies.read()), name=cookies.name) if cookies else ws.login(site)
-    say(f"Kept {kept} cookies. Crawls in this workspace send them to {site} alone.")
+    if "=" in str(file) and not os.path.exists(file):  # noqa: PTH110  (Path.exists fails on a long name)
+        raise UsageError("--cookies takes a file. To paste a Cookie header, give `--cookies -`.")
+    return decode(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes())
 
 
 @app.command()
@@ -37,4 +47,4 @@ def logout(site: Site, workspace: WorkspaceOption = None) -> None:
     """Forget your cookies for a site."""
     with opened(workspace) as ws:
         ws.logout(site)
-    say(f"No cookie is kept for {site}.")
+    say(f"Your cookies for {site} are forgotten.")

@@ -10,7 +10,7 @@ import typer
 
 from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
 from caifeng.errors import UsageError
-from caifeng.output.messages import say
+from caifeng.output.messages import harmless, say
 from caifeng.records import Kind, Outcome, StrategyName
 
 if TYPE_CHECKING:
@@ -112,8 +112,11 @@ def _show_summary(crawled: Crawled, as_json: bool) -> None:
     for host in crawled.hosts:
         if host.stopped and host.waiting:
             say(f"Left {host.host} early: {host.stopped}.")
-    more = f"{crawled.waiting:,} URLs are waiting. {_GO_ON}" if crawled.waiting else "No URL is waiting."
-    say(f"{crawled.pages:,} pages and {crawled.new_records:,} new records in {crawled.seconds:.1f} s. {more}")
+    more = f"Still waiting: {crawled.waiting:,}. {_GO_ON}" if crawled.waiting else "The crawl is finished."
+    if crawled.hosts:
+        say(f"Pages: {crawled.pages:,}. New records: {crawled.new_records:,}. Time: {crawled.seconds:.1f} s. {more}")
+    else:
+        say("Nothing is waiting or due. Without --due and --retry, every URL is visited again.")
 
 
 @app.command()
@@ -126,16 +129,15 @@ def outcomes(
 ) -> None:
     """List what became of each crawled URL."""
     with opened(workspace) as ws:
-        show(
-            ws.outcomes(*outcome or ()),
-            as_json,
-            {
-                "outcome": lambda v: v.outcome,
-                "url": lambda v: v.url,
-                "cause": lambda v: v.detail,
-                "found on": lambda v: v.found_on,
-            },
-        )
+        rows = ws.outcomes(*outcome or ())
+        if as_json:
+            show(rows, as_json, {})
+            return
+        for row in rows:  # as lines, since a table would break the URLs
+            cause = f" ({row.detail})" if row.detail else ""
+            print(
+                harmless(f"{row.outcome:14} {row.url}{cause}" + (f", found on {row.found_on}" if row.found_on else ""))
+            )
 
 
 @app.command()

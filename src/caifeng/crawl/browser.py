@@ -113,9 +113,9 @@ def sign_in(url: str, *, headless: bool = False) -> list[Cookie]:
                 await (await context.new_page()).goto(url, wait_until="commit")
             except Error as error:
                 raise CaifengError(f"The browser cannot open {url}.") from error
-            with suppress(Error):  # closing the last window may end the browser, cookies and all
+            with suppress(Error, TimeoutError):  # closing the last window may end the browser, cookies and all
                 while True:
-                    found = await context.cookies()
+                    found = await asyncio.wait_for(context.cookies(), 10)
                     if not context.pages:
                         break
                     await asyncio.sleep(0.3)

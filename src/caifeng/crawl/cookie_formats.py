@@ -6,7 +6,7 @@ from http.cookiejar import Cookie
 
 from caifeng.crawl.cookies import make_cookie
 from caifeng.errors import CaifengError
-from caifeng.text.urls import host_of
+from caifeng.text.urls import domain_of
 
 _NETSCAPE = re.compile(
     r"(?:#HttpOnly_)?([^\t#]+)\t(TRUE|FALSE)\t([^\t]*)\t(TRUE|FALSE)\t(-?[\d.]*)\t([^\t]*)\t?(.*)", re.IGNORECASE
@@ -61,6 +61,6 @@ def _from_header(text: str, url: str, name: str) -> list[Cookie]:
     pairs = [pair.strip().partition("=") for pair in re.sub(r"(?i)^cookie:", "", text).split(";") if pair.strip()]
     if not pairs or not all(equals for _, equals, _ in pairs):
         raise CaifengError(f"{name}: expected a Cookie header such as a=1; b=2, a cookies.txt or JSON.")
-    host = host_of(url).removeprefix("www.")
+    host = domain_of(url)
     domain = f".{host}" if "." in host and host[-1].isalpha() else host
     return [make_cookie(key, value, domain, "/", url.startswith("https:"), 0) for key, _, value in pairs]

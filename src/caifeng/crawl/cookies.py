@@ -10,7 +10,7 @@ from urllib.request import Request
 from urllib.response import addinfourl
 
 from caifeng.errors import CaifengError
-from caifeng.text.urls import host_of
+from caifeng.text.urls import domain_of, host_of
 
 
 def make_cookie(name: str, value: str, domain: str, path: str, secure: bool, expires: float) -> Cookie:
@@ -39,10 +39,16 @@ class Cookies:
             except LoadError:
                 raise CaifengError(f"{file} is damaged. Delete it and run `caifeng login` again.") from None
         self._own_domains = {cookie.domain for cookie in self._jar}
+        self._vouched_for: set[str] = set()
         self._empty = not self._own_domains
 
     def signed_in(self, url: str) -> bool:
-        return bool(self._own(url))
+        return bool(self._own(url)) or any(same_site(domain, host_of(url)) for domain in self._vouched_for)
+
+    def follow(self, url: str, target: str) -> None:
+        """A site that the user is signed in to may sign them in to the one that it redirects to."""
+        if self.signed_in(url):
+            self._vouched_for.add(domain_of(target))
 
     def _own(self, url: str) -> set[str]:
         return {domain for domain in self._own_domains if same_site(domain, host_of(url))}

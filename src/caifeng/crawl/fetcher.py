@@ -84,6 +84,7 @@ class Fetcher:
             if not target:
                 raise UnfetchedError(Outcome.FAILED, "redirected to no web address")
             on_redirect(target)
+            self._cookies.follow(request.url, target)
             # As the site spelt it: without the session id that it has just added, it would redirect again.
             url = join_url(request.url, location).partition("#")[0]
             keeps_method = reply.status in (307, 308)

@@ -16,13 +16,15 @@ from caifeng.store.records import Added
 from caifeng.text.urls import authority_of
 
 FIRST = 1e9
-"""The priority of seeds, and of lists that are due."""
+"""The priority of seeds, and of lists that are to be revisited."""
+AGAIN = -1e8
+"""The priority of other revisits, which come after all new URLs."""
 LAST = -1e9
 """The priority of what looks like a trap. No strategy can raise it."""
 
 
 class Frontier:
-    def __init__(self, db: Database, crawl: int, due: Iterable[str] = ()) -> None:
+    def __init__(self, db: Database, crawl: int) -> None:
         self._db, self._crawl = db, crawl
         self.depths: dict[str, int] = {}
         """Of every known URL."""
@@ -33,12 +35,10 @@ class Frontier:
         self._entries = 0
         self._found: list[Found] = []
         self._settled: list[tuple[Settled, pages.Packed | None]] = []
-        for _, url, depth, priority, waits in crawls.urls(db, crawl):
+        for _, url, depth, priority, waits, visited, is_list in crawls.urls(db, crawl):
             self.depths[url] = depth
             if waits:
-                self.queue(url, priority)
-        for url in due:
-            self.queue(url, FIRST)
+                self.queue(url, FIRST if is_list else AGAIN - depth if visited else priority)
 
     @property
     def uncommitted(self) -> int:
@@ -51,7 +51,7 @@ class Frontier:
 
     def reorder(self, priorities: Mapping[str, float]) -> None:
         for url, priority in priorities.items():
-            if LAST < self.waiting.get(url, LAST) < FIRST and priority != self.waiting[url]:
+            if AGAIN < self.waiting.get(url, LAST) < FIRST and priority != self.waiting[url]:
                 self.queue(url, priority)
         if self._entries > 2 * len(self.waiting) + 10_000:
             for heap in self._heaps.values():
@@ -59,9 +59,10 @@ class Frontier:
                 heapify(heap)
             self._entries = sum(map(len, self._heaps.values()))
 
-    def heads(self) -> Iterator[tuple[float, int, str]]:
+    def heads(self, hosts: Iterable[str] | None = None) -> Iterator[tuple[float, int, str]]:
         """The best waiting URL of each host; the smallest is the best of all."""
-        for host, heap in list(self._heaps.items()):
+        for host in list(self._heaps) if hosts is None else self._heaps.keys() & hosts:
+            heap = self._heaps[host]
             while heap and self.waiting.get(heap[0][2]) != -heap[0][0]:
                 heappop(heap)
                 self._entries -= 1

@@ -10,7 +10,7 @@ from caifeng.crawl.topic import Judged, Topic
 
 FIRST_WEIGHTS = {
     "always": -2.5,
-    "relevant parents": 1.1,
+    "relevant parents": 0.6,
     "irrelevant parents": -0.4,
     "share of parents": -0.5,
     "siblings' yield": 1.6,

@@ -5,7 +5,7 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Literal, TypedDict, get_args
 
-from caifeng.errors import UsageError
+from caifeng.errors import UsageError, check_choice
 from caifeng.records import RECORD_TYPES, Kind, StrategyName
 
 Again = Literal["all", "due", "failures"]
@@ -31,8 +31,8 @@ class Plan:
             raise UsageError("A crawl needs a URL to start from.")
         if self.depth is not None and self.depth < 0:
             raise UsageError(f"--depth must be 0 or more, not {self.depth}.")
-        if self.want and self.want not in RECORD_TYPES:
-            raise UsageError(f"--want takes one of {', '.join(RECORD_TYPES)}, not {self.want!r}.")
+        if self.want:
+            check_choice("want", self.want, RECORD_TYPES)
         if self.topic is not None and not any(map(str.isalnum, self.topic)):
             raise UsageError("--topic needs at least one word.")
         for pattern in (*self.include, *self.exclude):
@@ -40,8 +40,7 @@ class Plan:
                 re.compile(pattern)
             except re.error as error:
                 raise UsageError(f"{pattern!r} is not a regular expression: {error}.") from error
-        if self.strategy not in get_args(StrategyName):
-            raise UsageError(f"The strategies are {', '.join(get_args(StrategyName))}, not {self.strategy!r}.")
+        check_choice("strategy", self.strategy, get_args(StrategyName))
         if self.strategy in ("best-first", "fish", "shark", "learning") and not self.topical:
             raise UsageError(f"The strategy {self.strategy} needs a topic: give --topic or --example.")
         if self.strategy == "targets" and not self.want:
@@ -75,9 +74,10 @@ class Run:
     """What is fetched again: `all` once the crawl is finished, only lists that are `due`, or the `failures`."""
 
     def __post_init__(self) -> None:
-        for name, least in (("max_pages", 1), ("max_seconds", 0), ("delay", 0), ("concurrency", 1), ("threshold", 0)):
+        for name, least in (("max_pages", 1), ("max_seconds", 0.1), ("delay", 0), ("concurrency", 1), ("threshold", 0)):
             if (value := getattr(self, name)) is not None and not least <= value < float("inf"):
                 raise UsageError(f"--{name.replace('_', '-')} must be {least} or more, not {value}.")
+        check_choice("again", self.again, get_args(Again))
         if self.threshold > 1:
             raise UsageError(f"--threshold must be from 0 to 1, not {self.threshold}.")
 

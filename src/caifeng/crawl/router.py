@@ -23,16 +23,20 @@ class Router:
         self.traps = Traps()
         self._scope, self._frontier, self._topic = scope, frontier, topic
         self._strategy = strategy_for(plan, topic)
-        self._depth_limited = plan.depth is not None
+        self._depth_limit = plan.depth
 
     def follow(self, url: str, final: str, reading: Reading) -> tuple[float | None, bool]:
         """Takes in what `url` gave, at its `final` address. Gives the page's relevance, and whether a link was new."""
         depths = self._frontier.depths
         depth = depths[url]
         links, new = [], []
+        # At the limit, a list's links are out of reach, so its later pages are of use only for their own records.
+        at_dead_end = depth == self._depth_limit and not reading.records
         for link in without_session(reading.links):
+            if at_dead_end and link.role == "next":
+                continue
             # Under a depth limit, a shorter way to a page brings more of its links within reach.
-            if link.url not in depths or (self._depth_limited and _depth_of(link, depth) < depths[link.url]):
+            if link.url not in depths or (self._depth_limit and _depth_of(link, depth) < depths[link.url]):
                 if not self._scope.admits(link, _depth_of(link, depth)):
                     continue
                 new.append(link)

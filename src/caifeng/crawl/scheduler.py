@@ -28,6 +28,8 @@ class Scheduler:
         # A focused crawl would waste its budget if it kept every host busy, however poor its best link.
         self._hosts_at_once = 4 if plan.topical or plan.want else 64
         self._tasks: set[asyncio.Task[None]] = set()
+        self._best_hosts: list[str] = []
+        self._choices_left = 0
         self._error: Exception | None = None
         self._reports: dict[str, HostReport] = {}
         self._totals: Counter[Outcome] = Counter()
@@ -74,8 +76,16 @@ class Scheduler:
                 self._tasks.add(asyncio.create_task(self._work(visit, url, priority, host)))
 
     def _choose(self) -> str | None:
-        heads = [head for head in self._frontier.heads() if not self._hosts.at(head[2]).closed]
-        return next((url for *_, url in nsmallest(self._hosts_at_once, heads) if self._hosts.at(url).free), None)
+        # Among thousands of hosts, the best are sought anew only now and then.
+        self._choices_left -= 1
+        if self._choices_left <= 0 or not (best := self._open_heads(self._best_hosts)):
+            heads = self._open_heads(None)
+            best = nsmallest(self._hosts_at_once, heads)
+            self._best_hosts, self._choices_left = [authority_of(url) for *_, url in best], len(heads) // 50
+        return next((url for *_, url in sorted(best) if self._hosts.at(url).free), None)
+
+    def _open_heads(self, hosts: list[str] | None) -> list[tuple[float, int, str]]:
+        return [head for head in self._frontier.heads(hosts) if not self._hosts.at(head[2]).closed]
 
     async def _work(self, visit: Callable[[str], Awaitable[bool]], url: str, priority: float, host: Host) -> None:
         try:

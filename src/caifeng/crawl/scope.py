@@ -13,6 +13,7 @@ _NOT_A_PAGE = re.compile(
 )
 # With the user's cookies, a visit to one of these could end their session or change their account.
 _ACTION = re.compile(r"(?<![a-z])(log_?-?(out|off)|sign_?-?out|unsubscribe|add_?-?to_?-?cart)(?![a-z-])", re.IGNORECASE)
+_SIGN_IN = re.compile(r"[/=](log_?in|sign_?(in|up)|register)(\.\w+)?([/?&]|$)", re.IGNORECASE)
 _LONGEST_URL = 2000
 
 
@@ -39,7 +40,7 @@ class Scope:
 
     def admits(self, link: Link, depth: int) -> bool:
         url = link.url
-        if len(url) > _LONGEST_URL or _NOT_A_PAGE.search(url.partition("?")[0]):
+        if len(url) > _LONGEST_URL or _NOT_A_PAGE.search(url.partition("?")[0]) or _SIGN_IN.search(url):
             return False
         if self._plan.depth is not None and depth > self._plan.depth:
             return False

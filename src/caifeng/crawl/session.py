@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AsyncExitStack
@@ -14,7 +15,7 @@ from caifeng.crawl.cookies import Cookies
 from caifeng.crawl.downloader import Downloader
 from caifeng.crawl.fetcher import Fetcher
 from caifeng.crawl.frontier import FIRST, Frontier
-from caifeng.crawl.hosts import Hosts
+from caifeng.crawl.hosts import LONGEST_WAIT, Hosts
 from caifeng.crawl.plan import Plan, Run
 from caifeng.crawl.report import Crawled
 from caifeng.crawl.router import Router
@@ -60,9 +61,10 @@ class Session:
     def _open_frontier(self, number: int) -> Frontier:
         if self.run.again == "failures":
             crawls.reopen(self.db, number, [outcome for outcome in Outcome if outcome not in _FINAL])
-        elif self.run.again == "all" and crawls.is_finished(self.db, number):
-            crawls.reopen(self.db, number, list(Outcome))
-        frontier = Frontier(self.db, number, crawls.reopen_due(self.db, number))
+        elif self.run.again == "all":
+            crawls.reopen_if_finished(self.db, number, time.time() + LONGEST_WAIT)
+        crawls.reopen_due(self.db, number)
+        frontier = Frontier(self.db, number)
         for seed in self.plan.seeds:
             if seed not in frontier.depths:
                 frontier.add(seed, 0, FIRST, None)

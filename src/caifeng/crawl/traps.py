@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from caifeng.crawl.shapes import shape_of
-from caifeng.records import Link, Reading
+from caifeng.records import Link, Outcome, Reading
 
+_REFUSED_TO_DEMOTE = 2
 _STALE_TO_DEMOTE = 10
 _STALE_TO_DROP = 50
 _ALWAYS_READ, _READ_ONE_IN = 100, 8  # a shape that keeps saying new things needs only spot checks
@@ -20,11 +21,18 @@ class Traps:
     def __init__(self) -> None:
         self._lines: set[int] = set()
         self._pages: Counter[str] = Counter()
+        self._refused: Counter[str] = Counter()
         self._stale: Counter[str] = Counter()
         """By shape and by family: how many of its pages in a row said nothing new."""
 
     def observe(self, url: str, reading: Reading) -> None:
         shape = shape_of(url)
+        if reading.refusal in (Outcome.BLOCKED, Outcome.LOGIN_NEEDED, Outcome.FAILED):
+            self._refused[shape] += 1
+        elif self._refused:
+            self._refused.pop(shape, None)
+        if not reading.text:
+            return
         self._pages[shape] += 1
         if self._pages[shape] > _ALWAYS_READ and self._pages[shape] % _READ_ONE_IN and shape not in self._stale:
             return
@@ -40,7 +48,10 @@ class Traps:
 
     def suspects(self, url: str) -> bool:
         """Whether it should wait until all else is done."""
-        return bool(self._stale) and self._stale[_family(shape_of(url))] >= _STALE_TO_DEMOTE
+        if not self._stale and not self._refused:
+            return False
+        shape = shape_of(url)
+        return self._stale[_family(shape)] >= _STALE_TO_DEMOTE or self._refused[shape] >= _REFUSED_TO_DEMOTE
 
     def condemns(self, url: str) -> bool:
         """Pages that differ in figures alone can be real, so only a query or a date makes them a trap."""

@@ -64,31 +64,39 @@ class Visitor:
             self.frontier.settle(Settled(url, Outcome.REDIRECTED, final))
         self.frontier.settle(
             Settled(final, reading.refusal or Outcome.STORED, reading.detail, is_list, had_news),
-            pages.pack(page, reading, relevance),
+            pages.pack(page, reading, relevance, datetime.now(BEIJING)),
         )
         return True
 
     async def _fetch(self, url: str) -> Page:
-        etag, last_modified = (None, None) if self.render else pages.validators(self.db, url)
-        conditions = {"If-None-Match": etag, "If-Modified-Since": last_modified}
+        held = pages.held(self.db, url)
+        # A site may answer 304 although it shows a visitor who has signed in, or out, another page.
+        comparable = held and not self.render and held.signed_in == self.cookies.signed_in(url)
+        conditions = (
+            {"If-None-Match": held.etag, "If-Modified-Since": held.last_modified} if held and comparable else {}
+        )
         request = Request(url, {name: value for name, value in conditions.items() if value})
         reply = await self.fetcher.fetch(request, lambda target: self._check_redirect(url, target))
-        now = datetime.now(BEIJING)
         if reply.status == 304:
             if not request.headers or not (stored := pages.get(self.db, url)):
                 raise UnfetchedError(Outcome.FAILED, "status 304, unasked")
-            return replace(stored, fetched=now)
+            return stored
         final = url if reply.url == url else canonical(reply.url) or url
         page = Page(
             url=final,
             body=reply.body,
-            fetched=now,
+            fetched=datetime.now(BEIJING),
             content_type=_printable(reply.headers.get("Content-Type")),
             etag=_printable(reply.headers.get("ETag")),
             last_modified=_printable(reply.headers.get("Last-Modified")),
             signed_in=self.cookies.signed_in(final),
         )
-        return await self.render(page) if self.render else page
+        if self.render:
+            page = await self.render(page)
+        if final != url:
+            held = pages.held(self.db, final)
+        # On a page that has not changed, 昨天 still means the day before it was first seen.
+        return replace(page, fetched=held.fetched) if held and held.digest == pages.digest_of(page.body) else page
 
     def _check_redirect(self, url: str, target: str) -> None:
         if self.scope.holds(target):
@@ -107,9 +115,6 @@ class Visitor:
             return self.parse(page)
         except CaifengError as error:
             raise UnfetchedError(Outcome.SKIPPED, str(error)) from error
-        except Exception as error:
-            # Otherwise one strange page would stop this run and every later one.
-            return Reading(refusal=Outcome.LAYOUT_CHANGED, detail=f"the parser failed on it ({error!r})")
 
     def _take_over(self, url: str, final: str) -> None:
         depth = self.frontier.depths[url]
@@ -129,7 +134,7 @@ class Visitor:
             host.strike(outcome)
         elif outcome is Outcome.FAILED:
             host.strike(detail or outcome)
-        self.router.follow(url, url, Reading())
+        self.router.follow(url, url, Reading(refusal=outcome))
         self.frontier.settle(Settled(url, outcome, detail))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from caifeng.errors import CaifengError
-from caifeng.records import Page, Reading
+from caifeng.records import Outcome, Page, Reading
 from caifeng.sources.document import Document
 from caifeng.sources.feeds import read_feed
 from caifeng.sources.links import links_of
@@ -26,7 +26,7 @@ def read_for_crawl(
         return feed
     if b"\0\0\0" in page.body[:1000]:
         raise CaifengError("not a page, but a binary file")
-    reading = (read_document(document, recipes) if extract else refusal_of(document)) or Reading()
+    reading = _records_of(document, recipes) if extract else refusal_of(document) or Reading()
     links = links_of(document, described=described)
     if reading.links:
         known = {link.url: link for link in links}
@@ -40,3 +40,13 @@ def read_for_crawl(
         refusal=reading.refusal,
         detail=reading.detail,
     )
+
+
+def _records_of(document: Document, recipes: Sequence[Recipe]) -> Reading:
+    try:
+        return read_document(document, recipes)
+    except CaifengError:
+        raise
+    except Exception as error:
+        # Otherwise one strange page would stop this run and every later one.
+        return Reading(refusal=Outcome.LAYOUT_CHANGED, detail=f"the parser failed on it ({error!r})")

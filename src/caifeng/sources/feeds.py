@@ -33,7 +33,7 @@ def read_feed(document: Document) -> Reading | None:
     try:
         # From the root on, since the declared encoding no longer holds.
         feed = fastfeedparser.parse(document.text[root.start(1) - 1 :], include_tags=False, include_media=False)
-    except ValueError:
+    except Exception:  # it lets lxml's errors and others through
         return Reading(refusal=Outcome.LAYOUT_CHANGED, detail="the feed is malformed")
     entries = (
         Link(entry.get("link") or "", entry.get("title") or "", (entry.get("description") or "")[:200], "entry")

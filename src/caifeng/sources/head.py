@@ -55,11 +55,6 @@ def address_of(document: Document, meta: dict[str, str]) -> str | None:
     return url if url and url.split("/", 3)[3] else None
 
 
-def site_of(url: str) -> str:
-    """The host, with its port where that is not the usual one."""
-    return url.split("/", 3)[2].rpartition("@")[2]
-
-
 def without_site(title: str) -> str:
     """`headline_section_site` to `headline`."""
     parts = _SEPARATOR.split(title[:300])

@@ -41,9 +41,10 @@ def begin(db: Database, plan: str) -> int:
     return int(db.value(sql, (plan, time.time())))
 
 
-def urls(db: Database, crawl: int) -> Iterator[tuple[int, str, int, float, bool]]:
-    """In the order found: a number, the URL, its depth, its priority and whether it waits."""
-    sql = "SELECT n, url, depth, priority, outcome IS NULL FROM urls WHERE +crawl = ? AND n > ? ORDER BY n"
+def urls(db: Database, crawl: int) -> Iterator[tuple[int, str, int, float, bool, bool, bool]]:
+    """In order found: a number, the URL, its depth, its priority, and whether it waits, was visited and is a list."""
+    sql = """SELECT n, url, depth, priority, outcome IS NULL, visited IS NOT NULL, period IS NOT NULL
+        FROM urls WHERE +crawl = ? AND n > ? ORDER BY n"""
     return db.scan(sql, (crawl,), size=10_000)
 
 
@@ -68,8 +69,11 @@ def settle(db: Database, crawl: int, settled: Iterable[Settled]) -> None:
     )
 
 
-def is_finished(db: Database, crawl: int) -> bool:
-    return not db.value("SELECT 1 FROM urls WHERE crawl = ? AND outcome IS NULL LIMIT 1", (crawl,))
+def reopen_if_finished(db: Database, crawl: int, by: float) -> None:
+    """Hosts that will still be resting at that time neither hold up the others nor lose their own progress."""
+    awake = "crawl = ? AND NOT EXISTS (SELECT 1 FROM hosts WHERE not_before > ? AND instr(url, '//' || host || '/'))"
+    if not db.value(f"SELECT 1 FROM urls WHERE {awake} AND outcome IS NULL LIMIT 1", (crawl, by)):
+        db.run(f"UPDATE urls SET outcome = NULL WHERE {awake}", (crawl, by))
 
 
 def reopen(db: Database, crawl: int, outcomes: Collection[Outcome]) -> None:
@@ -77,9 +81,8 @@ def reopen(db: Database, crawl: int, outcomes: Collection[Outcome]) -> None:
     db.run(f"UPDATE urls SET outcome = NULL WHERE crawl = ? AND outcome IN ({marks})", (crawl, *outcomes))
 
 
-def reopen_due(db: Database, crawl: int) -> list[str]:
-    sql = "UPDATE urls SET outcome = NULL WHERE crawl = ? AND visited + period <= ? RETURNING url"
-    return [url for (url,) in db.run(sql, (crawl, time.time()))]
+def reopen_due(db: Database, crawl: int) -> None:
+    db.run("UPDATE urls SET outcome = NULL WHERE crawl = ? AND visited + period <= ?", (crawl, time.time()))
 
 
 def last_fetched(db: Database, crawl: int, count: int) -> list[str]:

@@ -21,6 +21,7 @@ class Packed(NamedTuple):
     zstd: bytes
     records: list[records.Packed]
     relevance: float | None
+    seen: datetime
 
 
 class Summary(NamedTuple):
@@ -31,11 +32,15 @@ class Summary(NamedTuple):
     relevance: float | None
 
 
-def pack(page: Page, reading: Reading, relevance: float | None = None) -> Packed:
-    read = records.pack(reading.records, page.url or "", page.fetched)
-    return Packed(
-        page, reading.title, sha256(page.body).digest()[:16], zstandard.compress(page.body, 1), read, relevance
-    )
+def digest_of(body: bytes) -> bytes:
+    return sha256(body).digest()[:16]
+
+
+def pack(page: Page, reading: Reading, relevance: float | None = None, seen: datetime | None = None) -> Packed:
+    """`seen` is when the page was found to be still the same, if that is later than its fetch."""
+    seen = seen or page.fetched
+    read = records.pack(reading.records, page.url or "", seen)
+    return Packed(page, reading.title, digest_of(page.body), zstandard.compress(page.body, 1), read, relevance, seen)
 
 
 def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
@@ -44,7 +49,8 @@ def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
     fetched = page.fetched.timestamp()
     with db.transaction():
         [(body, n, held_body, held_at, twin)] = db.run(
-            """SELECT bodies.n, pages.n, pages.body, pages.fetched, (SELECT 1 FROM pages WHERE body = bodies.n)
+            """SELECT bodies.n, pages.n, pages.body, coalesce(confirmed, fetched),
+            (SELECT 1 FROM pages WHERE body = bodies.n)
             FROM (SELECT 1) LEFT JOIN bodies ON digest = ? LEFT JOIN pages ON url = ?""",
             (packed.digest, page.url),
         )
@@ -53,9 +59,10 @@ def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
         added = records.add(db, packed.records)
         if n and body == held_body:
             db.run(
-                """UPDATE pages SET fetched = max(fetched, ?), etag = ?, last_modified = ?,
+                """UPDATE pages SET confirmed = max(coalesce(confirmed, fetched), ?), etag = ?, last_modified = ?,
+                signed_in = signed_in AND ?,
                 relevance = coalesce(?, relevance) WHERE n = ?""",
-                (fetched, page.etag, page.last_modified, packed.relevance, n),
+                (packed.seen.timestamp(), page.etag, page.last_modified, page.signed_in, packed.relevance, n),
             )
             return Outcome.UNCHANGED, added
         body = body or db.value("INSERT INTO bodies VALUES (NULL, ?, ?) RETURNING n", (packed.digest, packed.zstd))
@@ -69,7 +76,7 @@ def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
         [revision] = revisions.issue(db, "revision")
         headers = page.content_type, page.etag, page.last_modified
         db.run(
-            "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             (n, page.url, revision, body, packed.title, fetched, *headers, page.signed_in, packed.relevance),
         )
         return Outcome.STORED, added
@@ -85,19 +92,33 @@ def count(db: Database) -> int:
     return int(db.value("SELECT count(*) FROM pages"))
 
 
-def validators(db: Database, url: str) -> tuple[str | None, str | None]:
-    """The ETag and Last-Modified of the stored page."""
-    rows = db.run("SELECT etag, last_modified FROM pages WHERE url = ?", (url,))
-    return rows[0] if rows else (None, None)
+class Held(NamedTuple):
+    """What is needed to tell whether a page has changed."""
+
+    etag: str | None
+    last_modified: str | None
+    digest: bytes
+    fetched: datetime
+    signed_in: bool
+
+
+def held(db: Database, url: str) -> Held | None:
+    sql = """SELECT etag, last_modified, digest, fetched, signed_in
+        FROM pages JOIN bodies ON bodies.n = body WHERE url = ?"""
+    for etag, last_modified, digest, fetched, signed_in in db.run(sql, (url,)):
+        return Held(etag, last_modified, digest, datetime.fromtimestamp(fetched, BEIJING), bool(signed_in))
+    return None
 
 
 class Stored(NamedTuple):
     revision: int
     relevance: float | None
+    confirmed: datetime
     page: Page
 
 
-_WHOLE = """SELECT revision, relevance, url, zstd, fetched, content_type, etag, last_modified, signed_in
+_WHOLE = """SELECT revision, relevance, coalesce(confirmed, fetched),
+    url, zstd, fetched, content_type, etag, last_modified, signed_in
     FROM pages JOIN bodies ON bodies.n = body"""
 
 
@@ -111,7 +132,7 @@ def changed(db: Database, after: int = 0) -> Iterator[Stored]:
 
 
 def _unpack(row: Sequence[Any]) -> Stored:
-    revision, relevance, url, zstd, fetched, content_type, etag, last_modified, signed_in = row
+    revision, relevance, confirmed, url, zstd, fetched, content_type, etag, last_modified, signed_in = row
     page = Page(
         url=url,
         body=zstandard.decompress(zstd),
@@ -121,4 +142,4 @@ def _unpack(row: Sequence[Any]) -> Stored:
         last_modified=last_modified,
         signed_in=bool(signed_in),
     )
-    return Stored(revision, relevance, page)
+    return Stored(revision, relevance, datetime.fromtimestamp(confirmed, BEIJING), page)

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from functools import cache
 from hashlib import blake2b
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -17,6 +19,7 @@ R = TypeVar("R", bound=Record)
 
 _encode = msgspec.json.Encoder().encode
 _encode_sorted = msgspec.json.Encoder(order="deterministic").encode
+_GOES_WITH_PRICE = "list_price", "conditional_prices", "in_stock"
 _EMPTY: tuple[object, ...] = ("", (), {})
 
 
@@ -101,8 +104,9 @@ def add(db: Database, batch: Sequence[Packed]) -> Added:
                 changed.append(row)
             else:
                 observed, fields = held[row.key]
-                merged = _merge(*((fields, row.fields) if row.observed >= observed else (row.fields, fields)))
-                row = row._replace(observed=max(observed, row.observed), fields=merged)
+                earlier, later = sorted([(observed, fields), (row.observed, row.fields)], key=itemgetter(0))
+                merged, confirmed = _merge(earlier[1], later[1])
+                row = row._replace(observed=later[0] if confirmed else earlier[0], fields=merged)
                 if merged != fields and msgspec.json.decode(merged) != msgspec.json.decode(fields):
                     changed.append(row)
                 elif row.observed > observed:
@@ -124,15 +128,18 @@ def add(db: Database, batch: Sequence[Packed]) -> Added:
     return Added(new, len(changed) - new, len(batch) - len(changed))
 
 
-def _merge(earlier: str, later: str) -> str:
+def _merge(earlier: str, later: str) -> tuple[str, bool]:
+    """The fields, and whether they hold as of the later time. A price that was not seen again keeps its age."""
     if earlier == later:
-        return later
+        return later, True
     old, new = msgspec.json.decode(earlier), msgspec.json.decode(later)
     new = {name: value for name, value in new.items() if not _abridges(value, old.get(name))}
+    if "price" in new and Decimal(new["price"]) != Decimal(old.get("price", new["price"])):
+        old = {name: value for name, value in old.items() if name not in _GOES_WITH_PRICE}
     merged = old | new | {name: old[name] | new[name] for name in ("extra", "parts") if name in old and name in new}
     if "parts" in new:
         merged["text"] = "\n".join(merged["parts"][part] for part in sorted(merged["parts"], key=int))
-    return _encode(merged).decode()
+    return _encode(merged).decode(), "price" in new or "price" not in old
 
 
 def _abridges(later: object, earlier: object) -> bool:

@@ -17,12 +17,22 @@ def indexed(db: Database) -> int:
     return revisions.watermark(db, "search")
 
 
-def add(db: Database, entries: Sequence[tuple[int, str, str]]) -> None:
-    """Each is a revision, and the tokens of its title and its body. They come in rising order."""
+def add(db: Database, after: int, entries: Sequence[tuple[int, str, str]]) -> None:
+    """Each is a revision, and the tokens of its title and its body. They are the next ones `after` a revision."""
     with db.transaction():
-        done = indexed(db)  # another process may be at the same work
-        db.run_many("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", (e for e in entries if e[0] > done))
-        revisions.set_watermark(db, "search", max(done, entries[-1][0]))
+        # Another process may be at the same work, or have begun it anew.
+        if (done := indexed(db)) >= after:
+            db.run_many("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", (e for e in entries if e[0] > done))
+            revisions.set_watermark(db, "search", max(done, entries[-1][0]))
+
+
+def clear_if_mostly_outdated(db: Database) -> None:
+    sql = """SELECT (SELECT count(*) FROM search_docsize)
+        > 2 * ((SELECT count(*) FROM records) + (SELECT count(*) FROM pages))"""
+    if db.value(sql):
+        with db.transaction():
+            db.run("INSERT INTO search (search) VALUES ('delete-all')")
+            revisions.set_watermark(db, "search", 0)
 
 
 def find(db: Database, phrases: Sequence[str], kind: str | None, limit: int) -> list[Match]:

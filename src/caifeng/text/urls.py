@@ -1,6 +1,8 @@
 """One spelling for each address on the web."""
 
 import re
+from functools import cache, lru_cache
+from typing import Any
 
 from ada_url import join_url
 
@@ -44,7 +46,26 @@ def authority_of(url: str) -> str:
 
 
 def site_of(url: str) -> str:
-    return authority_of(url).removeprefix("www.")
+    """The authority without `www.`, unless that would leave a suffix which many sites share, as of www.gov.cn."""
+    authority = authority_of(url)
+    return authority[4:] if authority.startswith("www.") and _is_one_site(host_of(url)[4:]) else authority
+
+
+@lru_cache(4096)
+def _is_one_site(domain: str) -> bool:
+    return _suffixes().is_private(domain)  # type: ignore[no-any-return]
+
+
+@cache
+def _suffixes() -> Any:
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
+
+
+def domain_of(url: str) -> str:
+    """The site without its port."""
+    return host_of(f"http://{site_of(url)}/")
 
 
 def host_of(url: str) -> str:

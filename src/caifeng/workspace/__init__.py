@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
+from caifeng.errors import check_choice
 from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:
@@ -73,8 +74,11 @@ class Workspace(Folder):
 
     def outcomes(self, *only: Outcome | str) -> Iterator[Visited]:
         """What became of each crawled URL."""
+        from caifeng.records import Outcome
         from caifeng.store.crawls import visited
 
+        for outcome in only:
+            check_choice("An outcome", outcome, list(Outcome))
         return (row for row in visited(self.database()) if not only or row.outcome in only)
 
     def reread(self, *, threshold: float = 0.5) -> Imported:

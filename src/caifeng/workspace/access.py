@@ -4,7 +4,7 @@ from caifeng.crawl.cookie_formats import read_cookies
 from caifeng.crawl.cookies import Cookies, same_site
 from caifeng.errors import CaifengError
 from caifeng.store import pace
-from caifeng.text.urls import as_typed, host_of, site_of
+from caifeng.text.urls import as_typed, domain_of, site_of
 from caifeng.workspace.folder import Folder
 
 
@@ -21,7 +21,7 @@ def login(folder: Folder, site: str, cookies: str | None, name: str) -> int:
         given = sign_in(url)
     else:
         given = read_cookies(cookies, url, name)
-    host = host_of(url).removeprefix("www.")
+    host = domain_of(url)
     own = [cookie for cookie in given if same_site(cookie.domain, host) and not cookie.is_expired()]
     if not own:
         raise CaifengError(f"There is no valid cookie for {host}. Sign in there, and copy its cookies again.")
@@ -33,4 +33,4 @@ def login(folder: Folder, site: str, cookies: str | None, name: str) -> int:
 
 def logout(folder: Folder, site: str) -> None:
     folder.database()
-    cookies_of(folder).replace_site(host_of(as_typed(site)).removeprefix("www."), [])
+    cookies_of(folder).replace_site(domain_of(as_typed(site)), [])

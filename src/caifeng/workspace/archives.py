@@ -1,11 +1,13 @@
 """Pages to and from WARC files, the web archives' own format."""
 
+import gzip
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
 from warcio.exceptions import ArchiveLoadFailed
@@ -48,7 +50,10 @@ def export_warc(folder: Folder, path: Path) -> int:
             written += 1
             folder.progress(f"{written:,} pages written")
     if private:
-        folder.notify(f"Left out {private:,} pages that were fetched or saved while signed in.")
+        folder.notify(
+            f"Left out {private:,} pages that were fetched or saved while signed in."
+            " To archive a site's public pages, run `caifeng logout SITE` and crawl it again."
+        )
     return written
 
 
@@ -77,22 +82,51 @@ def import_warc(folder: Folder, path: Path) -> Imported:
 def _pages_in(path: Path) -> Iterator[Page]:
     number = 0
     try:
-        with path.open("rb") as file:
-            for record in ArchiveIterator(file):
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            # A request comes just before its response or just after it, and only it shows a sign-in.
+            last_signed_in, held = None, None
+            for record in ArchiveIterator(_Strict(file)):
                 number += 1
-                if page := _page_of(record):
-                    yield page
+                if record.rec_type == "request":
+                    headers = record.http_headers
+                    signed_in = headers and (headers.get_header("Cookie") or headers.get_header("Authorization"))
+                    last_signed_in = _url_of(record) if signed_in else None
+                    if held and held.url == last_signed_in:
+                        held = replace(held, signed_in=True)
+                elif page := _page_of(record):
+                    yield from filter(None, [held])
+                    held = replace(page, signed_in=page.url == last_signed_in)
+            yield from filter(None, [held])
+    except (ArchiveLoadFailed, StatusAndHeadersParserException, gzip.BadGzipFile, zlib.error, ValueError) as error:
+        kept = " Pages before that are stored." * (number > 2)
+        raise CaifengError(f"{path}: damaged, or no WARC file, at record {max(number, 1)}.{kept}") from error
     except OSError as error:
         raise CaifengError(f"{path}: {error.strerror}.") from error
-    except (ArchiveLoadFailed, StatusAndHeadersParserException, zlib.error, ValueError, EOFError) as error:
-        raise CaifengError(f"{path}: damaged, or no WARC file, at record {max(number, 1)}.") from error
     if not number:
         raise CaifengError(f"{path}: the file is empty.")
 
 
+class _Strict:
+    """warcio takes the EOFError of a gzip file that was cut short for the end of the archive."""
+
+    def __init__(self, file: gzip.GzipFile | BinaryIO) -> None:
+        self._file = file
+        self.tell = file.tell
+
+    def read(self, size: int) -> bytes:
+        try:
+            return self._file.read(size)
+        except EOFError as error:
+            raise ValueError from error
+
+
+def _url_of(record: Any) -> str | None:
+    return canonical((record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"))
+
+
 def _page_of(record: Any) -> Page | None:
     """Requests, errors and pictures are no pages."""
-    url = canonical((record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"))
+    url = _url_of(record)
     if not url or record.rec_type != "response" or not record.http_headers:
         return None
     headers = {field: record.http_headers.get_header(name) for field, name in _HEADERS.items()}
@@ -101,6 +135,6 @@ def _page_of(record: Any) -> Page | None:
         return None
     body = record.content_stream().read(MAX_BODY + 1)
     if len(body) <= MAX_BODY and record.length and not record.raw_stream.read(1) and record.raw_stream.limit:
-        raise EOFError  # warcio reads a file that was cut short without complaint
+        raise ValueError  # warcio reads a file that was cut short without complaint
     fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date") or "")
     return Page(url=url, body=body, fetched=fetched, **headers)

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from caifeng.errors import CaifengError, UsageError
-from caifeng.records import RECORD_TYPES, Kind, Outcome, Page, Reading, Record
+from caifeng.records import RECORD_TYPES, Kind, Offer, Outcome, Page, Reading, Record, Review
 from caifeng.sources.saved import Format, is_small_enough, saved_format
 from caifeng.sources.tables.layout import Layout
 from caifeng.sources.tables.records import CONTENT, record_fields
@@ -125,13 +125,33 @@ class _Import:
         self._show_progress()
 
     def _store(self, found: Iterable[Record], name: str, observed: datetime) -> None:
-        origin, rest = PurePath(name).name, iter(found)
-        while batch := records.pack(islice(rest, _BATCH), origin, observed):
+        origin, rest, namesakes = PurePath(name).name, iter(found), _Namesakes()
+        while some := list(islice(rest, _BATCH)):
+            batch = list(map(namesakes.tell_apart, some, records.pack(some, origin, observed)))
             self.result.count(batch, records.add(self.folder.database(create=True), batch))
             self._show_progress()
 
     def _show_progress(self) -> None:
         self.folder.progress(f"{self.result.file}: {self.result.read.total():,} records read")
+
+
+class _Namesakes:
+    """Rows of one file that nothing identifies are told apart by their order: ninety of 好评 are ninety reviews."""
+
+    def __init__(self) -> None:
+        self._reviews: Counter[bytes] = Counter()
+        self._prices: dict[bytes, dict[object, int]] = {}
+
+    def tell_apart(self, record: Record, row: records.Packed) -> records.Packed:
+        place = 0
+        if isinstance(record, Review) and not (record.id or record.author or record.published):
+            place = self._reviews[row.key]
+            self._reviews[row.key] += 1
+        elif isinstance(record, Offer) and not (record.id or record.url):
+            # The same title at another time is a change of price, and at the same time another offer.
+            prices = self._prices.setdefault(row.key + str(row.observed).encode(), {})
+            place = prices.setdefault(record.price, len(prices))
+        return row._replace(key=row.key + place.to_bytes(4)) if place else row
 
 
 def _records(layout: Layout, faults: Faults) -> Iterator[Record]:

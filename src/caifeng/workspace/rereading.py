@@ -12,10 +12,10 @@ from caifeng.workspace.importing import Imported
 
 def reread(folder: Folder, threshold: float) -> Imported:
     db, recipes, result = folder.database(), settings.recipes(folder), Imported(str(folder.path))
-    relevant = (s.page for s in pages.changed(db) if s.relevance is None or s.relevance >= threshold)
+    relevant = (s for s in pages.changed(db) if s.relevance is None or s.relevance >= threshold)
     while batch := list(islice(relevant, 50)):
         found: list[records.Packed] = []
-        for page in batch:
+        for _, _, confirmed, page in batch:
             try:
                 reading = read_for_crawl(page, recipes)
                 if reading.refusal:
@@ -25,7 +25,7 @@ def reread(folder: Folder, threshold: float) -> Imported:
                 folder.incomplete = True
                 result.unreadable += 1
             else:
-                found += records.pack(reading.records, page.url or "", page.fetched)
+                found += records.pack(reading.records, page.url or "", confirmed)
         result.count(found, records.add(db, found))
         result.pages += len(batch)
         folder.progress(f"{result.pages:,} pages read")

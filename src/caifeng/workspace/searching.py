@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from heapq import merge
 from itertools import islice
 
-from caifeng.errors import CaifengError, UsageError
-from caifeng.records import Article, Film, Offer, Page, Record, Review
+from caifeng.errors import CaifengError, UsageError, check_choice
+from caifeng.records import RECORD_TYPES, Article, Film, Offer, Page, Record, Review
 from caifeng.store import pages, records, revisions, search
 from caifeng.text.searching import phrases, snippet, tokens
 from caifeng.workspace.folder import Folder
@@ -28,6 +28,8 @@ class Hit:
 
 
 def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
+    if kind:
+        check_choice("kind", kind, ["page", *RECORD_TYPES])
     if len(words) > _LONGEST_QUERY:
         raise UsageError(f"A search may be {_LONGEST_QUERY} characters long at most.")
     if not (wanted := phrases(words)):
@@ -57,7 +59,11 @@ def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
 
 def _catch_up(folder: Folder) -> None:
     db = folder.database()
-    done, latest = search.indexed(db), revisions.latest(db)
+    latest = revisions.latest(db)
+    if search.indexed(db) == latest:
+        return
+    search.clear_if_mostly_outdated(db)
+    first = done = search.indexed(db)
     changes: Iterable[tuple[int, Record | Page]] = merge(
         ((stored.revision, stored.record) for stored in records.changed(db, done, Record)),
         ((stored.revision, stored.page) for stored in pages.changed(db, done)),
@@ -65,8 +71,9 @@ def _catch_up(folder: Folder) -> None:
     # Up to a fixed revision: a crawl beside us could add a record behind a page that we have passed.
     entries = ((revision, *_tokens(found)) for revision, found in changes if revision <= latest)
     while batch := list(islice(entries, _BATCH)):
-        search.add(db, batch)
-        folder.progress(f"Indexing what is new: {(batch[-1][0] - done) / (latest - done):.0%}")
+        search.add(db, done, batch)
+        done = batch[-1][0]
+        folder.progress(f"Indexing what is new: {(done - first) / (latest - first):.0%}")
 
 
 def _tokens(found: Record | Page) -> tuple[str, str]:

@@ -13,8 +13,9 @@ from caifeng.sources.article.lines import is_prose, is_sentence, leads_away
 from caifeng.sources.article.parts import parts_of, without_part
 from caifeng.sources.article.scripts import article_in, source_in
 from caifeng.sources.document import Document
-from caifeng.sources.head import address_of, json_ld_of, key_of, meta_of, site_of, things, without_site
+from caifeng.sources.head import address_of, json_ld_of, key_of, meta_of, things, without_site
 from caifeng.sources.page_words import pattern
+from caifeng.text.urls import authority_of
 
 _ERROR = pattern("errors")
 _TITLES = ("articletitle", "headline", "og:title", "twitter:title")
@@ -37,7 +38,7 @@ def read_article(document: Document) -> Reading:
         if parts := parts_of(document, url):
             url, links = parts.first, tuple(Link(other, role="part") for other in parts.others)
             article = replace(article, title=article.title and without_part(article.title), part=parts.number)
-        article = replace(article, id=url, url=url, site=site_of(url))
+        article = replace(article, id=url, url=url, site=authority_of(url))
     return Reading(title=document.title, records=(article,), links=links)
 
 

@@ -8,12 +8,13 @@ from selectolax.lexbor import LexborNode
 
 from caifeng.records import Film, Offer, Record
 from caifeng.sources.document import Document
-from caifeng.sources.head import Thing, address_of, json_ld_of, key_of, meta_of, site_of, things, without_site
+from caifeng.sources.head import Thing, address_of, json_ld_of, key_of, meta_of, things, without_site
 from caifeng.sources.markup.microdata import microdata_of
 from caifeng.sources.markup.open_graph import thing_of
 from caifeng.sources.markup.price import Shown, sells_one_thing, shown_price
 from caifeng.sources.markup.schema_org import FILMS, PRODUCTS, REVIEWS, address, film_of, offer_of, review_of
 from caifeng.sources.markup.values import amount, count, first, is_a, text, texts
+from caifeng.text.urls import authority_of
 
 _ARTICLES = ("article", "newsarticle", "blogposting")
 
@@ -131,11 +132,11 @@ def _elsewhere(thing: Thing, url: str | None) -> Film | Offer | None:
         return None
     record = film_of(thing, title, url) if is_a(thing, *FILMS) else offer_of(thing, title, url)
     link = address(thing.get("url") or first(thing.get("offers")).get("url"), url)
-    return _at(record, link) if link and link != url else replace(record, url=url, site=url and site_of(url))
+    return _at(record, link) if link and link != url else replace(record, url=url, site=url and authority_of(url))
 
 
 def _at(record: Film | Offer, url: str | None) -> Film | Offer:
-    return replace(record, id=url, url=url, site=url and site_of(url))
+    return replace(record, id=url, url=url, site=url and authority_of(url))
 
 
 def _reviews(
@@ -149,4 +150,4 @@ def _lone(reviews: Iterable[Thing], document: Document, url: str | None) -> Iter
     for review in reviews:
         reviewed = first(review.get("itemReviewed"))
         if is_a(reviewed, *PRODUCTS, *FILMS) and (subject := _elsewhere(reviewed, url)):
-            yield from _reviews([review], replace(subject, url=url, site=url and site_of(url)), None, document)
+            yield from _reviews([review], replace(subject, url=url, site=url and authority_of(url)), None, document)

@@ -13,12 +13,13 @@ CREATE TABLE pages (
     revision INTEGER NOT NULL UNIQUE,
     body INTEGER NOT NULL REFERENCES bodies,
     title TEXT,
-    fetched REAL NOT NULL,
+    fetched REAL NOT NULL,  -- first, with this body; relative dates on the page count from then
     content_type TEXT,
     etag TEXT,
     last_modified TEXT,
     signed_in INTEGER NOT NULL,
-    relevance REAL
+    relevance REAL,
+    confirmed REAL  -- when a later fetch last found the same body
 );
 CREATE INDEX pages_by_body ON pages (body);
 
