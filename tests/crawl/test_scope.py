@@ -44,7 +44,9 @@ def test_include_exclude_and_depth(serve, crawl, stored):
 
 def test_the_next_page_of_a_list_is_no_deeper(serve, crawl, stored):
     pages = {f"/l{n}": page(f"list {n}", f"/item{n}", f'<a href="/l{n + 1}">下一页 &gt;</a>') for n in range(3)}
-    crawl(serve({"/": page("home", "/l0"), **pages}, lambda request: page(request.path, "/far")).home, depth=2)
+    crawl(
+        serve({"/": page("home", "/l0"), **pages, "/l3": (404, {}, "")}, lambda r: page(r.path, "/far")).home, depth=2
+    )
     assert stored().keys() == {"/", "/l0", "/l1", "/l2", "/item0", "/item1", "/item2"}
 
 
