@@ -39,6 +39,8 @@ class _Subject(NamedTuple):
 
 
 def catch_up(folder: Folder, known: Vocabulary) -> None:
+    if folder.as_is:
+        return
     db = folder.database()
     latest = revisions.latest(db)
     shop_products.catch_up(folder, known)

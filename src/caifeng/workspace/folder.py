@@ -31,6 +31,8 @@ class Folder:
         self.path = Path(path or os.environ.get("CAIFENG_WORKSPACE") or "caifeng-data")
         self.incomplete = False
         """Set by a job that finished, but had to leave out some of its input."""
+        self.as_is = False
+        """When set, jobs read results as they stand, and leave catching up to another process."""
         self._database: Database | None = None
 
     def database(self, *, create: bool = False) -> Database:

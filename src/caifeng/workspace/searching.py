@@ -25,6 +25,8 @@ class Hit:
     snippet: str
     highlights: list[tuple[int, int]]
     """Offsets into the snippet."""
+    record: int | None
+    """Its number in the workspace, unless it is a page."""
 
 
 def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
@@ -35,7 +37,7 @@ def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
     if not (wanted := phrases(words)):
         raise UsageError(f"{words!r} holds no letter, figure or character to search for.")
     db = folder.database()
-    _catch_up(folder)
+    catch_up(folder)
     hits: list[Hit] = []
     places: dict[str | None, int] = {}
     for match in search.find(db, wanted, kind, 2 * limit):
@@ -47,7 +49,7 @@ def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
         if not shown.highlights and (in_title := snippet(title or "", wanted)).highlights:
             shown = in_title
         name, given_id = (found.kind, found.id) if isinstance(found, Record) else ("page", None)
-        hit = Hit(name, given_id, found.url, title, *shown)
+        hit = Hit(name, given_id, found.url, title, *shown, match.record)
         # A page and the record that was read from it are one hit.
         place = places.setdefault(found.url, len(hits)) if found.url and name != "review" else len(hits)
         if place == len(hits) or "page" not in (name, hits[place].kind):
@@ -57,10 +59,10 @@ def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
     return hits[:limit]
 
 
-def _catch_up(folder: Folder) -> None:
+def catch_up(folder: Folder) -> None:
     db = folder.database()
     latest = revisions.latest(db)
-    if search.indexed(db) == latest:
+    if folder.as_is or search.indexed(db) == latest:
         return
     search.clear_if_mostly_outdated(db)
     first = done = search.indexed(db)
