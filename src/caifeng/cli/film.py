@@ -1,54 +1,93 @@
-"""`caifeng film`."""
+"""`caifeng film`: the commands on stored films."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from caifeng.cli import film_collecting, film_tags
 from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
+from caifeng.cli.film_views import LanguageOption, PageOption, show_film, show_merged
+from caifeng.output.messages import say
 
-if TYPE_CHECKING:
-    from caifeng.workspace.film import Merged
+app = group("Films and TV: merged records, flat tags and reviews.")
 
-app = group("Films and TV: merged records and flat tags.")
+Name = Annotated[str, typer.Argument(help="A title, perhaps with its year; an id (f3); or a URL.")]
+
+app.command()(film_collecting.get)
+
+
+@app.command("show")
+def show_one(
+    film: Name,
+    output: PageOption = None,
+    language: LanguageOption = "zh",
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a film's facts, ratings, tags and reviews."""
+    with opened(workspace) as ws:
+        shown = ws.film.show(film, language=language)
+        if output:
+            ws.film.save(shown, output, language=language)
+            say(f"Wrote {output}.")
+        show_film(shown, as_json, language)
 
 
 @app.command("list")
 def list_films(workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
     """List the stored films, each merged from its sites' records."""
     with opened(workspace) as ws:
-        _show_merged(ws.film.list(), as_json)
+        show_merged(ws.film.list(), as_json)
 
 
 @app.command()
-def tag(
-    file: Annotated[Path | None, typer.Argument(help="A table of films; else the stored ones.")] = None,
-    count: Annotated[int, typer.Option(min=1, help="The most tags for a title.")] = 10,
-    column: ColumnOption = None,
+def find(
+    tags: Annotated[list[str] | None, typer.Argument(help="Tags or people that it must have.")] = None,
+    without: Annotated[list[str] | None, typer.Option(metavar="TAG", help="A tag that it must not have.")] = None,
+    years: Annotated[str | None, typer.Option(help="Such as 1994, 1990-1999 or 2010-.")] = None,
+    rating: Annotated[float | None, typer.Option(help="The least rating, from 0 to 10.")] = None,
+    title: Annotated[str | None, typer.Option(help="A part of its title or of an alias.")] = None,
+    order: Annotated[Literal["votes", "rating", "year", "id"], typer.Option(help="What comes first.")] = "votes",
+    limit: Annotated[int, typer.Option(min=1)] = 20,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Give each title ranked, flat tags."""
+    """Find stored films by any mix of tags, years and rating."""
     with opened(workspace) as ws:
-        show(
-            ws.film.tag(file, count=count, columns=chosen_columns(column)),
-            as_json,
-            {"Id": lambda t: t.id, "Title": lambda t: t.title, "Tags": lambda t: [tag.name for tag in t.tags]},
+        found = ws.film.find(
+            tags or (), without=without or (), years=years, rating=rating, title=title, order=order, limit=limit
         )
+        show_merged(found.films, as_json)
+        if found.total > limit:
+            say(f"These are {limit:,} of {found.total:,}. --limit shows more.")
 
 
 @app.command()
-def flatten(
-    words: Annotated[list[str], typer.Argument(help="Words that a site puts on a title.")], as_json: JsonOption = False
+def like(
+    film: Name,
+    limit: Annotated[int, typer.Option(min=1, max=10_000)] = 10,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """Turn a site's words into the library's tags."""
-    with opened(None) as ws:
+    """Find stored films like this one, with the tags that they share."""
+    with opened(workspace) as ws:
         show(
-            ws.film.flatten(words),
+            ws.film.like(film, limit=limit),
             as_json,
-            {"Word": lambda f: f.word, "Tag": lambda f: f.tag or "(dropped)", "Facet": lambda f: f.facet},
+            {
+                "Film": lambda row: row.id,
+                "Title": lambda row: row.film.title,
+                "Year": lambda row: str(row.film.year or ""),
+                "Rating": lambda row: str(row.film.rating or ""),
+                "Likeness": lambda row: row.score,
+                "Shared tags": lambda row: row.shared,
+            },
         )
+
+
+for command in (film_tags.tag, film_tags.flatten, film_tags.evaluate, film_tags.train, film_collecting.scan):
+    app.command()(command)
 
 
 @app.command()
@@ -82,7 +121,7 @@ def join(
 ) -> None:
     """Rule that two films are one. The ruling stands."""
     with opened(workspace) as ws:
-        _show_merged([ws.film.join(first, second)], as_json)
+        show_merged([ws.film.join(first, second)], as_json)
 
 
 @app.command()
@@ -93,19 +132,17 @@ def split(
 ) -> None:
     """Take a record out of the film that it was merged into. The ruling stands."""
     with opened(workspace) as ws:
-        _show_merged([ws.film.split(record)], as_json)
+        show_merged([ws.film.split(record)], as_json)
 
 
-def _show_merged(films: Iterable["Merged"], as_json: bool) -> None:
-    show(
-        films,
-        as_json,
-        {
-            "Film": lambda row: row.id,
-            "Title": lambda row: row.film.title,
-            "Year": lambda row: str(row.film.year or ""),
-            "Rating": lambda row: str(row.film.rating or ""),
-            "Tags": lambda row: [tag.name for tag in row.tags],
-            "Records": lambda row: "\n".join(f"{name} {film.site or film.title}" for name, film in row.records.items()),
-        },
-    )
+@app.command()
+def correct(
+    film: Name,
+    add: Annotated[list[str] | None, typer.Option(metavar="TAG", help="A tag that it should have.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(metavar="TAG", help="A tag that is wrong.")] = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Give a film a tag, or take one from it. The ruling stands."""
+    with opened(workspace) as ws:
+        show_merged([ws.film.correct(film, add=add or (), remove=remove or ())], as_json)

@@ -4,28 +4,72 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from caifeng.film.matching import first_year
+from caifeng.film.library import bundled_library
+from caifeng.film.titles import bare, first_year, parse_title, person
 from caifeng.records import Film
 
 _NAMES = [field.name for field in fields(Film)]
+_PEOPLE = ("directors", "writers", "cast")
 _LISTS = [field.name for field in fields(Film) if field.default == () and field.name != "star_shares"]
+_FACTS = (
+    *("title", "original_title", "aliases", "format", "year", "season", "episodes", "minutes", "genres", "regions"),
+    *("languages", *_PEOPLE, "release_dates", "imdb", "synopsis"),
+)
+
+
+def ranked(films: Sequence[Film]) -> list[Film]:
+    """Douban's account first, since its members keep it, and then the fullest."""
+    return sorted(films, key=lambda film: (film.site != "douban", -sum(bool(getattr(film, name)) for name in _NAMES)))
 
 
 def merge(films: Sequence[Film]) -> Film:
-    """The fullest record, with its gaps filled and its lists extended from the others."""
-    films = sorted(films, key=lambda film: -sum(bool(getattr(film, name)) for name in _NAMES))
+    """The best record, with its gaps filled and its lists extended from the others.
+
+    Sites rate on scales of their own, so the rating is that of the best record that has one, and no average.
+    """
+    year = min(filter(None, map(first_year, films)), default=None)
+    if len(films) == 1:
+        return films[0] if films[0].year == year else replace(films[0], year=year)
+    films = ranked(films)
     merged: dict[str, Any] = {
         name: value for film in reversed(films) for name in _NAMES if (value := getattr(film, name))
     }
     for name in _LISTS:
-        merged[name] = tuple(dict.fromkeys(item for film in films for item in getattr(film, name)))
-    titles = dict.fromkeys((*merged["aliases"], *(film.title for film in films)))
-    rated = [(film.rating, film.rating_count or 1) for film in films if film.rating]
-    votes = sum(count for _, count in rated)
+        merged[name] = _united(name, [item for film in films for item in getattr(film, name)])
+    title, rated = films[0].title, next((film for film in films if film.rating), films[0])
+    others = [film.title for film in films if parse_title(film.title).name != parse_title(title).name]
     merged |= {
-        "aliases": tuple(title for title in titles if title != films[0].title),
-        "year": min(filter(None, map(first_year, films)), default=None),
-        "rating": round(sum(rating * count for rating, count in rated) / votes, 1) if rated else None,
-        "rating_count": sum(film.rating_count or 0 for film in films) or None,
+        "aliases": _united("aliases", [*merged["aliases"], *others]),
+        "year": year,
+        "rating": rated.rating,
+        "rating_count": rated.rating_count,
+        "star_shares": rated.star_shares,
     }
     return replace(films[0], **merged)
+
+
+def _spelling(field: str, item: str) -> str:
+    if field in _PEOPLE:
+        return person(item)
+    if field in ("genres", "regions", "languages") and (entry := bundled_library().look_up(item)):
+        return entry.name
+    return item if field == "watch" else bare(item)
+
+
+def _united(field: str, items: Sequence[str]) -> tuple[str, ...]:
+    """Each once, in its first spelling."""
+    first: dict[str, str] = {}
+    for item in items:
+        first.setdefault(_spelling(field, item), item)
+    return tuple(first.values())
+
+
+def witnesses(film: Film, records: Sequence[Film]) -> dict[str, tuple[Film, ...]]:
+    """For each known fact of a merged film, the records that gave it or a part of it."""
+
+    def gave(record: Film, name: str) -> bool:
+        if name in _LISTS:
+            return bool(getattr(record, name))
+        return bool((first_year(record) if name == "year" else getattr(record, name)) == getattr(film, name))
+
+    return {name: tuple(r for r in records if gave(r, name)) for name in _FACTS if getattr(film, name)}

@@ -3,15 +3,21 @@
 import re
 from typing import NamedTuple
 
+from caifeng.records import Film
 from caifeng.text.normalise import fold
 
 _DIGITS = "零一二三四五六七八九"
 _YEAR = re.compile(r"(?<=.)\(((?:19|20)\d\d)\)")
-_SEASON = re.compile(r"(?<=.)(?:第([\d一二三四五六七八九十]{1,3})季|season (\d{1,3}))")
+_SEASON = re.compile(r"(?<=.)(?:第 ?([\d一二三四五六七八九十]{1,3}) ?季|season (\d{1,3}))")
 _NOTE = re.compile(r"(?<=.)[(\[【]([^()\[\]【】]{1,12})[)\]】]")
-_PART = re.compile(r"[上中下][集部]?|\d+")
-_SEQUEL = re.compile(r"(?<=[^\d.])(\d{1,2}|(?<![a-z])(?:ii|iii|iv))(?=$|[\s:之])")
-_ROMAN = {"ii": 2, "iii": 3, "iv": 4}
+_EDITION = re.compile(r"(?<=.)(?:[ ·-]+(?:普通话|[国粤英日韩]语|原声|[34]d|4k|imax|高清|未删减|加长|修复)版?)+$")
+_PART = re.compile(r"[上中下前后][集部篇]?|\d+")
+_LAST_PART = re.compile(r"(?<=.)(?:[ :·]([上中下前后])[集部篇]?|([上中下])[集部])$")
+_SEQUEL = re.compile(
+    r"(?<=[^\d.])(?:(\d{1,2}|(?<![a-z])(?:ii|iii|iv))(?=$|[\s:之])|(?<=[一-鿿])([2-9])(?=[一-鿿])"
+    r"|第([\d一二三四五六七八九])部|之([二三四五六])(?=$|[\s:])|(续)集)"
+)
+_SPELLED = {"ii": 2, "iii": 3, "iv": 4, "续": 2}
 _MARKS = re.compile(r"[\W_]+")
 
 
@@ -23,30 +29,53 @@ class Title(NamedTuple):
     sequel: int | None
     part: str | None
     """上 or 下."""
+    notes: tuple[str, ...]
+    halves: tuple[str, ...]
+    """The name of the series and the subtitle, where it has both."""
 
 
 def bare(text: str) -> str:
     return _MARKS.sub("", fold(text))
 
 
+def person(name: str) -> str:
+    """Without a note such as （导演）."""
+    return _MARKS.sub("", _NOTE.sub("", fold(name)))
+
+
+def first_year(film: Film) -> int | None:
+    """Of the first release that the record knows."""
+    dated = (int(found[0]) for date in film.release_dates if (found := re.search(r"(18|19|20)\d\d", date)))
+    return min(filter(None, (film.year, *dated)), default=None)
+
+
 def parse_title(title: str) -> Title:
-    text = fold(title)
+    text = fold(title).strip(" 《》")
+    if text.isalpha() and not any(map(text.__contains__, "第之集部i")):
+        return Title(text, None, None, None, None, (), ())
     year, season = _YEAR.search(text), _SEASON.search(text)
     text = _SEASON.sub("", _YEAR.sub("", text))
-    parts = [note[0] for note in _NOTE.findall(text) if _PART.fullmatch(note)]
-    text = _NOTE.sub("", text).strip()
+    notes = _NOTE.findall(text)
+    text = _EDITION.sub("", _NOTE.sub("", text).strip())
+    parts = [note[0] for note in notes if _PART.fullmatch(note)]
+    if last := _LAST_PART.search(text):
+        parts, text = [last[1] or last[2]], text[: last.start()]
     sequel = _SEQUEL.search(text)
+    halves = [_MARKS.sub("", half) for half in re.split(":|(?<=..)之(?=..)", text, maxsplit=1)]
     return Title(
         _MARKS.sub("", text) or text,
         int(year[1]) if year else None,
-        _number(season[1] or season[2]) if season else None,
-        _ROMAN.get(sequel[1]) or int(sequel[1]) if sequel else None,
+        number(season[1] or season[2]) if season else None,
+        number(sequel[sequel.lastindex or 0]) if sequel else None,
         parts[0] if parts else None,
+        tuple(notes),
+        tuple(halves) if len(halves) == 2 and all(halves) else (),
     )
 
 
-def _number(text: str) -> int:
-    if text.isdecimal():
-        return int(text)
+def number(text: str) -> int:
+    """Of `12`, `十二` or `ii`."""
+    if text.isdecimal() or text in _SPELLED:
+        return _SPELLED.get(text) or int(text)
     tens, ten, units = text.rpartition("十")
     return (10 * max(_DIGITS.find(tens), 1) if ten else 0) + max(_DIGITS.find(units), 0)

@@ -1,0 +1,92 @@
+"""`caifeng film get` and `scan`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from caifeng.cli.common import JsonOption, WorkspaceOption, opened, show
+from caifeng.cli.film_views import LanguageOption, PageOption, show_got
+from caifeng.errors import UsageError
+from caifeng.output.messages import say
+
+if TYPE_CHECKING:
+    from caifeng.workspace.film_collecting import Reach
+
+SiteOption = Annotated[list[str] | None, typer.Option(help="Ask only this one: douban, maoyan, iqiyi or sogou.")]
+MirrorOption = Annotated[
+    list[str] | None, typer.Option(metavar="SITE=URL", help="Ask this copy of a site, and no real site at all.")
+]
+DelayOption = Annotated[float, typer.Option(min=0, help="Seconds between requests, where a site's pace is shorter.")]
+ProxyOption = Annotated[str | None, typer.Option(metavar="URL", help="An HTTP proxy.")]
+
+
+def get(
+    film: Annotated[str | None, typer.Argument(help="A title, perhaps with its year; a URL; or a Douban id.")] = None,
+    file: Annotated[Path | None, typer.Option("--file", help="A list of those, one a line, or a table.")] = None,
+    pages: Annotated[int, typer.Option(min=0, help="The most pages of reviews for a film in this run.")] = 60,
+    site: SiteOption = None,
+    mirror: MirrorOption = None,
+    delay: DelayOption = 1.0,
+    proxy: ProxyOption = None,
+    output: PageOption = None,
+    language: LanguageOption = "zh",
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Collect a film from four sites, merge and tag it, and report on its reviews."""
+    if film and not file and film.lower().endswith((".txt", ".csv", ".tsv", ".xlsx", ".json", ".jsonl")):
+        film, file = (film, None) if "://" in film else (None, Path(film))
+    if bool(film) == bool(file) or (file and output):
+        raise UsageError("Name one film, or give a --file of them. -o goes with one film.")
+    reach = _reach(site, mirror, pages, delay, proxy)
+    with opened(workspace) as ws:
+        if file:
+            for got in ws.film.get_all(file, reach=reach, language=language):
+                show_got(got, as_json, language, briefly=True)
+        elif film:
+            show_got(got := ws.film.get(film, reach=reach, language=language), as_json, language)
+            if got.film and output:
+                ws.film.save(got.film, output, language=language)
+                say(f"Wrote {output}.")
+
+
+def scan(
+    folder: Annotated[Path, typer.Argument(help="A folder of videos.")],
+    write: Annotated[bool, typer.Option("--write", help="Write NFO files and posters; else only preview.")] = False,
+    collect: Annotated[bool, typer.Option("--collect", help="Ask the sites for titles that are not stored.")] = False,
+    posters: Annotated[bool, typer.Option(help="Download the posters that are missing.")] = True,
+    site: SiteOption = None,
+    mirror: MirrorOption = None,
+    delay: DelayOption = 1.0,
+    proxy: ProxyOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Match a media library, and write NFO files and posters for Kodi and Jellyfin."""
+    reach = _reach(site, mirror, 0, delay, proxy)
+    with opened(workspace) as ws:
+        rows = list(ws.film.scan(folder, write=write, collect=collect, posters=posters, reach=reach))
+        show(
+            rows,
+            as_json,
+            {
+                "Video": lambda row: row.path + (f" (season {row.season})" if row.season is not None else ""),
+                "Match": lambda row: row.match and f"{row.match} {row.match_title} ({row.match_year or '?'})",
+                "Why": lambda row: "\n".join((row.reason, *row.problems)),
+                "Files": lambda row: len(row.files),
+            },
+        )
+        matched, files = sum(bool(row.match) for row in rows), sum(len(row.files) for row in rows)
+        done = f"Wrote {files:,} files." if write else f"Nothing was changed; --write would write {files:,} files."
+        say(f"Matched {matched:,} of {len(rows):,} titles. {done}")
+        if matched < len(rows):
+            say(f"For the rest, {'' if collect else 'add --collect, or '}put [douban-ID] in the name.")
+
+
+def _reach(sites: list[str] | None, mirrors: list[str] | None, pages: int, delay: float, proxy: str | None) -> "Reach":
+    from caifeng.workspace.film_collecting import Reach
+
+    if not all("=" in mirror for mirror in mirrors or ()):
+        raise UsageError("--mirror takes SITE=URL, as in douban=http://127.0.0.1:8000.")
+    return Reach(sites or (), dict(mirror.split("=", 1) for mirror in mirrors or ()), pages, delay, proxy)

@@ -1,0 +1,143 @@
+"""The NFO files of Kodi and Jellyfin. What a file already holds is kept byte for byte, and we only add to it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from caifeng.errors import CaifengError
+from caifeng.film.releases import Release
+from caifeng.records import Film
+from caifeng.text.decoding import decode
+
+LARGEST = 2**22
+_START = re.compile(r"<(movie|tvshow|season|episodedetails)[\s>]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SEASON = re.compile(r" *(第.{1,3}季|Season \d+)$")
+_DOUBAN_URL = re.compile(r"douban\.com/(?:movie/)?subject/(\d+)")
+
+
+class Nfo(NamedTuple):
+    root: Element | None
+    """None for a release's notes or a bare URL, which also go by the name .nfo."""
+    says: Release
+
+
+def read_nfo(data: bytes) -> Nfo:
+    if len(data) > LARGEST:
+        raise CaifengError(f"it is larger than {LARGEST >> 20} MB")
+    text = decode(data)
+    linked, imdb = _DOUBAN_URL.search(text), re.search(r"imdb\.com/title/(tt\d+)", text)
+    pins = Release(douban=linked[1] if linked else None, imdb=imdb[1] if imdb else None)
+    start = _START.search(text)
+    if not start or (end := text.rfind(f"</{start[1]}>")) < 0:
+        return Nfo(None, pins)
+    try:
+        root = ElementTree.fromstring(text[start.start() : end] + f"</{start[1]}>")  # no prologue, so no entities
+    except ElementTree.ParseError:
+        return Nfo(None, pins)
+
+    def value(*paths: str) -> str | None:
+        return next(filter(None, (root.findtext(path, "").strip() for path in paths)), None)
+
+    year = re.match(r"\d{4}", value("year", "premiered") or "")
+    says = Release(
+        tuple(filter(None, (value("title"), value("originaltitle")))),
+        int(year[0]) if year else None,
+        douban=value("uniqueid[@type='douban']", "doubanid") or pins.douban,
+        imdb=value("uniqueid[@type='imdb']", "imdbid") or pins.imdb,
+    )
+    return Nfo(root, says)
+
+
+def completed(data: bytes | None, kind: str, elements: Sequence[Element]) -> bytes:
+    """The file with those of the elements that it lacks, or a new file."""
+    if not data or not data.strip():
+        data = f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n<{kind}>\n</{kind}>\n'.encode()
+    root = read_nfo(data).root
+    end = data.rfind(f"</{kind}".encode())
+    if root is None or root.tag != kind or end < 0:
+        raise CaifengError(f"it is not a <{kind}> file in XML that can be added to, so it is left as it is")
+    if root.findtext("lockdata", "").strip().lower() == "true":
+        return data
+    held = {_key(child) for child in root if len(child) or (child.text or "").strip()}
+    # Character references are right in any encoding that the file may have.
+    plain = re.match(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*?(?i:utf-8)|<[a-z])", data) and _is_utf8(data)
+    newline = "\r\n" if b"\r\n" in data else "\n"
+    lines = []
+    for element in (element for element in elements if _key(element) not in held):
+        ElementTree.indent(element, level=1)
+        lines.append(f"  {ElementTree.tostring(element, 'unicode')}\n".replace("\n", newline))
+    return data[:end] + "".join(lines).encode("utf-8" if plain else "ascii", "xmlcharrefreplace") + data[end:]
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
+
+
+def _key(element: Element) -> tuple[str, str | None]:
+    return element.tag, element.get("type") if element.tag == "uniqueid" else None
+
+
+def _element(tag: str, *content: object, **attributes: str) -> Element:
+    element = Element(tag, {name: _NOT_XML.sub("", value) for name, value in attributes.items()})
+    for part in content:
+        if isinstance(part, Element):
+            element.append(part)
+        else:
+            element.text = _NOT_XML.sub("", str(part))
+    return element
+
+
+def elements_of(film: Film, records: Sequence[Film], tags: Sequence[str]) -> Iterator[Element]:
+    """`film` is the merged record, and `records` are the sites' own."""
+    dates = sorted(found[0] for date in film.release_dates if (found := re.match(r"\d{4}-\d\d-\d\d", date)))
+    values: dict[str, Sequence[object]] = {
+        "title": [film.title],
+        "originaltitle": [film.original_title],
+        "year": [film.year],
+        "premiered": [date for date in dates[:1] if date.startswith(str(film.year))],
+        "plot": [film.synopsis],
+        "runtime": [film.minutes],
+        "genre": film.genres,
+        "country": film.regions,
+        "director": film.directors,
+        "credits": film.writers,
+        "tag": tags,
+    }
+    for tag, listed in values.items():
+        yield from (_element(tag, value) for value in listed if value)
+    rated = {record.site or "unknown": record for record in records if record.rating}
+    if ratings := [_rating(site, record, default=n == 0) for n, (site, record) in enumerate(rated.items())]:
+        yield _element("ratings", *ratings)
+        yield _element("rating", next(iter(rated.values())).rating)  # where Jellyfin looks
+    douban = next((record.id for record in records if record.site == "douban"), None)
+    for site, id in (("imdb", film.imdb), ("douban", douban)):
+        if id:
+            yield _element("uniqueid", id, type=site)
+    for order, name in enumerate(film.cast[:20]):
+        yield _element("actor", _element("name", name), _element("order", order))
+
+
+def _rating(site: str, record: Film, *, default: bool) -> Element:
+    votes = [_element("votes", record.rating_count)] if record.rating_count else []
+    return _element(
+        "rating", _element("value", record.rating), *votes, name=site, max="10", default=str(default).lower()
+    )
+
+
+def as_series(season: Film) -> Film:
+    title, original = (_SEASON.sub("", name or "") for name in (season.title, season.original_title))
+    return replace(season, title=title or season.title, original_title=original or None)
+
+
+def season_of(number: int, film: Film, records: Sequence[Film]) -> Iterator[Element]:
+    yield _element("seasonnumber", number)
+    yield from (e for e in elements_of(film, records, ()) if e.tag in ("year", "premiered", "plot", "uniqueid"))
+
+
+def episode_of(season: int, number: int) -> list[Element]:
+    """Kodi leaves out an episode that has no NFO of its own."""
+    return [_element("title", f"第{number}集"), _element("season", season), _element("episode", number)]

@@ -1,0 +1,30 @@
+"""A film's page, and the page of an evaluation. `templates/films.html` has a macro for each section."""
+
+from collections.abc import Sequence
+
+from caifeng.film.results import Point, Shown
+from caifeng.output.charts import Series, line_chart
+from caifeng.output.html import render
+from caifeng.output.wording import Language, Wording
+from caifeng.reviews.report.views import Figures, quoted
+
+
+def page(shown: Shown, language: Language) -> str:
+    report = shown.report
+    figures, sources = (Figures(report), quoted(report)) if report else (None, [])
+    return render("film.html", language=language, shown=shown, figures=figures, sources=sources)
+
+
+def curves(points: Sequence[Point], language: Language) -> str:
+    t, counted = Wording(language), [point for point in points if point.tags]
+    charts = {
+        title: line_chart(
+            [str(point.tags) for point in counted],
+            [Series(title, [getattr(point, name) for point in counted])],
+            title=title,
+            percent=True,
+        )
+        for name in ("precision", "recall")
+        if (title := t(f"film.{name}"))
+    }
+    return render("film_curves.html", language=language, points=points, charts=charts)

@@ -1,0 +1,145 @@
+"""Merged films as cards that are quick to find, and the user's corrections of their tags."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from caifeng.store import revisions
+from caifeng.store.database import Database
+
+Order = Literal["id", "rating", "votes", "year"]
+
+_ORDERS = {"id": "number", "rating": "rating DESC, votes DESC", "votes": "votes DESC", "year": "year DESC, votes DESC"}
+_TABLES = ("film_cards", "film_bodies", "film_tags", "film_keys")
+
+
+class Card(NamedTuple):
+    number: int
+    stamp: bytes
+    year: int | None
+    rating: float | None
+    votes: int
+    body: bytes
+    tags: Collection[tuple[str, str, str, float]]
+    """Folded name, name, facet and score."""
+    keys: Collection[str]
+
+
+class Correction(NamedTuple):
+    revision: int
+    tag: str
+    facet: str
+    wanted: bool
+
+
+def changed_since(db: Database, revision: int) -> bool:
+    sql = """SELECT EXISTS (SELECT 1 FROM records WHERE revision > ?1 AND +kind IN ('film', 'review'))
+        OR EXISTS (SELECT 1 FROM decisions WHERE revision > ?1 AND kind = 'film')
+        OR EXISTS (SELECT 1 FROM film_corrections WHERE revision > ?1)"""
+    return bool(db.value(sql, (revision,)))
+
+
+def stamps(db: Database) -> dict[int, bytes]:
+    return dict(db.run("SELECT number, stamp FROM film_cards"))
+
+
+def review_counts(db: Database) -> dict[str, int]:
+    """By the id or the title of their subject."""
+    return dict(db.run("SELECT subject, count(*) FROM records WHERE subject IS NOT NULL GROUP BY subject"))
+
+
+def reviews_of(db: Database, subjects: Sequence[str]) -> tuple[int, int | None]:
+    """How many there are, and the latest of their revisions."""
+    sql = "SELECT count(*), max(revision) FROM json_each(?) CROSS JOIN records ON subject = value"
+    [(count, newest)] = db.run(sql, (json.dumps(subjects),))
+    return count, newest
+
+
+def remove(db: Database, numbers: Collection[int]) -> None:
+    with db.transaction():
+        for table in _TABLES:
+            db.run(f"DELETE FROM {table} WHERE number IN (SELECT value FROM json_each(?))", (json.dumps([*numbers]),))
+
+
+def save(db: Database, cards: Sequence[Card]) -> None:
+    with db.transaction():
+        remove(db, [card.number for card in cards])
+        db.run_many("INSERT INTO film_cards VALUES (?, ?, ?, ?, ?)", (card[:5] for card in cards))
+        db.run_many("INSERT INTO film_bodies VALUES (?, ?)", ((card.number, card.body) for card in cards))
+        db.run_many(
+            "INSERT OR IGNORE INTO film_tags VALUES (?2, ?1, ?3, ?4, ?5)",
+            ((card.number, *tag) for card in cards for tag in card.tags),
+        )
+        db.run_many("INSERT INTO film_keys VALUES (?, ?)", ((key, card.number) for card in cards for key in card.keys))
+
+
+def body(db: Database, number: int) -> bytes | None:
+    found: bytes | None = db.value("SELECT json FROM film_bodies WHERE number = ?", (number,))
+    return found
+
+
+def keyed(db: Database, key: str) -> list[int]:
+    return [number for (number,) in db.run("SELECT number FROM film_keys WHERE key = ?", (key,))]
+
+
+def find(
+    db: Database,
+    *,
+    tags: Sequence[str] = (),
+    without: Sequence[str] = (),
+    years: tuple[int, int] | None = None,
+    rating: float | None = None,
+    name: str | None = None,
+    order: Order = "id",
+) -> list[int]:
+    """`name` is a part of a title, without punctuation."""
+    tagged = "IN (SELECT number FROM film_tags WHERE tag = ?)"
+    tests: list[tuple[str, Sequence[object]]] = [("1", ())]
+    tests += [(f"number {tagged}", (tag,)) for tag in tags] + [(f"number NOT {tagged}", (tag,)) for tag in without]
+    if years:
+        tests.append(("year BETWEEN ? AND ?", years))
+    if rating is not None:
+        tests.append(("rating >= ?", (rating,)))
+    if name:
+        tests.append(("number IN (SELECT number FROM film_keys WHERE key GLOB ?)", (f"name:*{name}*",)))
+    sql = f"SELECT number FROM film_cards WHERE {' AND '.join(test for test, _ in tests)} ORDER BY {_ORDERS[order]}"
+    return [number for (number,) in db.run(sql, [value for _, values in tests for value in values])]
+
+
+def count(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM film_cards"))
+
+
+def bearers(db: Database, tag: str) -> int:
+    return int(db.value("SELECT count(*) FROM film_tags WHERE tag = ?", (tag,)))
+
+
+def tags_of(db: Database, number: int) -> list[tuple[str, str, str, float]]:
+    return db.run("SELECT tag, name, facet, score FROM film_tags WHERE number = ?", (number,))
+
+
+def tag_counts(db: Database) -> list[tuple[str, str, int]]:
+    return db.run("SELECT name, facet, count(*) FROM film_tags GROUP BY tag ORDER BY 3 DESC, 1")
+
+
+def sharing(db: Database, weights: Mapping[str, float], limit: int) -> list[tuple[int, float]]:
+    """The films whose scores for these tags weigh most."""
+    sql = """SELECT number, sum(value * score) FROM json_each(?) CROSS JOIN film_tags ON tag = key
+        GROUP BY number ORDER BY 2 DESC, 1 LIMIT ?"""
+    return db.run(sql, (json.dumps(weights), limit))
+
+
+def correct(db: Database, records: Iterable[int], tags: Sequence[tuple[str, str, bool]]) -> None:
+    rows = [(record, *tag) for record in records for tag in tags]
+    with db.transaction():
+        numbered = zip(revisions.issue(db, "revision", len(rows)), rows, strict=True)
+        db.run_many("INSERT INTO film_corrections VALUES (?, ?, ?, ?, ?)", ((n, *row) for n, row in numbered))
+
+
+def corrections(db: Database) -> dict[int, list[Correction]]:
+    """By record."""
+    found = defaultdict(list)
+    for record, *correction in db.run("SELECT record, revision, tag, facet, wanted FROM film_corrections"):
+        found[record].append(Correction(*correction))
+    return dict(found)

@@ -1,0 +1,50 @@
+"""A workspace's files on films: its posters, and a tag library and a model that stand in for the bundled ones."""
+
+from __future__ import annotations
+
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from caifeng.film.library import BUNDLED, Library, bundled_library, load_library
+from caifeng.records import Film
+from caifeng.workspace.folder import Folder
+
+if TYPE_CHECKING:
+    from caifeng.film.tagging import Tagger
+
+File = str | Path | None
+
+PICTURES = {b"\xff\xd8\xff": ".jpg", b"\x89PNG": ".png", b"RIFF": ".webp"}
+"""Suffixes, by the bytes that a file starts with."""
+_LIBRARY, _MODEL = "tags.toml", "tagger.npz"
+BUNDLED_MODEL = BUNDLED.with_name(_MODEL)
+
+
+def poster_stem(folder: Folder, film: Film) -> Path:
+    return folder.path / "posters" / blake2b((film.poster or "").encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def stored_poster(folder: Folder, film: Film) -> Path | None:
+    return next(filter(Path.exists, map(poster_stem(folder, film).with_suffix, PICTURES.values())), None)
+
+
+def sources_of(folder: Folder) -> list[Path]:
+    """The files that stored tags depend on."""
+    return [file for home in (BUNDLED.parent, folder.path) for n in (_LIBRARY, _MODEL) if (file := home / n).exists()]
+
+
+def _chosen(folder: Folder, given: File, name: str) -> Path | None:
+    return Path(given) if given else folder.path / name if (folder.path / name).exists() else None
+
+
+def library_of(folder: Folder, library: File = None) -> Library:
+    file = _chosen(folder, library, _LIBRARY)
+    return load_library(file) if file else bundled_library()
+
+
+def tagger_of(folder: Folder, library: File = None, model: File = None) -> Tagger:
+    from caifeng.film.model import load_model
+    from caifeng.film.tagging import Tagger
+
+    return Tagger(library_of(folder, library), load_model(_chosen(folder, model, _MODEL) or BUNDLED_MODEL))
