@@ -1,5 +1,38 @@
 """`caifeng serve`."""
 
-from caifeng.cli.common import group
+import sys
+from typing import Annotated
+
+import typer
+
+from caifeng.cli.common import WorkspaceOption, group, opened
+from caifeng.output.messages import say
 
 app = group()
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8750,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but this machine's own needs a token.")
+    ] = "127.0.0.1",
+    token: Annotated[
+        str | None, typer.Option(metavar="SECRET", envvar="CAIFENG_TOKEN", help="Answer only those who give it.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the app in a browser, when run from a terminal.")] = True,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Do all of this in a browser, or through a JSON API."""
+    import webbrowser
+    from threading import Thread
+
+    from caifeng.web import server
+
+    def ready(address: str) -> None:
+        say(f"Serving {ws.path} at {address} until Ctrl-C.")
+        if browser and sys.stderr.isatty():
+            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    with opened(workspace) as ws:
+        server.serve(ws, host=host, port=port, token=token, ready=ready)

@@ -119,6 +119,23 @@ def line_chart(
     return _chart(title, whole, *legend, *axes, stretched, *points)
 
 
+def small_curve(values: Sequence[float | None]) -> Markup:
+    """A line without axes, to stand beside the figures that it pictures."""
+    highest, step = max((value or 0 for value in values), default=0) or 1, 100 / max(len(values) - 1, 1)
+    shapes = []
+    for run in _runs(values):
+        path = " ".join(
+            f"{n * step:.1f},{30 - 28 * value / highest:.1f}" for n, value in run * (2 if len(run) == 1 else 1)
+        )
+        shapes.append(
+            element("polyline", points=f"{run[0][0] * step:.1f},30 {path} {run[-1][0] * step:.1f},30", class_="band")
+        )
+        shapes.append(element("polyline", points=path, class_="line"))
+    return element(
+        "svg", *shapes, class_="chart small", viewBox="0 0 100 32", preserveAspectRatio="none", aria_hidden="true"
+    )
+
+
 def _runs(values: Sequence[float | None]) -> Iterator[list[tuple[int, float]]]:
     """The unbroken stretches of known values, with their places."""
     for unknown, run in groupby(enumerate(values), key=lambda pair: pair[1] is None):

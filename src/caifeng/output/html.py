@@ -15,12 +15,15 @@ STATIC = Path(__file__).with_name("static")
 
 
 def render(template: str, /, *, language: Language = "zh", static_url: str | None = None, **values: object) -> str:
-    """A page that holds its own styles and script, unless a server offers the files of `STATIC` at `static_url`."""
-    return _environment(language).get_template(template).render(static_url=static_url, **values)
+    """A page that holds its own styles and script, unless a server offers the files of `STATIC` at `static_url`.
+
+    Given the web app's `view`, it gets the app's frame.
+    """
+    return _environment(language, "view" in values).get_template(template).render(static_url=static_url, **values)
 
 
 @cache
-def _environment(language: Language) -> Environment:
+def _environment(language: Language, in_app: bool) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -28,7 +31,7 @@ def _environment(language: Language) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(t=Wording(language), inline=_inline, digest=_digest)
+    environment.globals.update(t=Wording(language), in_app=in_app, inline=_inline, digest=_digest)
     environment.filters.update(number="{:,}".format, percent=per_cent, span=span)
     environment.tests.update(clickable=clickable)
     return environment

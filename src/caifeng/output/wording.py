@@ -13,8 +13,11 @@ class Wording:
     def __init__(self, language: Language) -> None:
         self.language = language
 
-    def __call__(self, key: str, /, **values: object) -> str:
+    def __call__(self, key: str, /, default: str | None = None, **values: object) -> str:
+        """`default` serves a key that is made from data, which may have no phrase."""
         subject, _, name = key.partition(".")
+        if default is not None and name not in _phrases(subject):
+            return default
         phrase = _phrases(subject)[name]
         singular = phrase.get(f"{self.language}_one") if values.get("n") == 1 else None
         return (singular or phrase[self.language]).format(**values)

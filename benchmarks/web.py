@@ -1,0 +1,158 @@
+"""How quickly `caifeng serve` answers on a large workspace, at rest and during a crawl.
+
+Give a folder after the data folder to keep the workspace, which takes some minutes to fill, for the next run.
+"""
+
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from datetime import datetime
+from html import escape
+from itertools import islice, pairwise
+from pathlib import Path
+from urllib.parse import quote
+
+import httpx
+from measure import CAIFENG, data_folder, load, print_table
+
+from caifeng import Workspace
+from caifeng.records import BEIJING
+from caifeng.sample.server import serving
+from caifeng.workspace.jobs_running import catch_up
+
+ASKED = 20
+WORDS = "芯片", "美联储 降息", "电影", "周星驰", "蓝牙耳机", "好看", "原油", "python", "台风", "演技 尴尬"
+GOODS = "手机", "3000以内 手机", "蓝牙耳机", "华为", "笔记本电脑 16g", "python", "补水 面膜", "显示器", "shubiao"
+NEEDS = "拍照好的手机", "3000以内 续航好的手机", "屏幕好的笔记本", "音质好的耳机", "华为手机"
+TAGS = "剧情", "喜剧", "科幻", "美国", "90年代", "爱情", "动画", "悬疑"
+
+
+def fill(data, workspace, scratch):
+    reviews = load(data / "shop/reviews/jd_reviews.jsonl.gz")
+    reviews += [
+        {"text": row["text"], "stars": row["stars"], "time": row["date"], "useful_votes": row["votes"]}
+        | {"product_id": row["film_id"], "product_title": row["film"], "domain": "film", "site": "douban"}
+        for row in load(data / "reviews/films_train.jsonl.gz")
+    ]
+    reviews += islice(load(data / "reviews/shopping_train.jsonl.gz"), 4000)
+    with (scratch / "reviews.jsonl").open("w", encoding="utf-8") as file:
+        for row in reviews:
+            named = {"subject_id": row.get("product_id"), "subject": row.get("product_title") or row.get("product")}
+            known = {
+                "published": row.get("time"),
+                "likes": row.get("useful_votes"),
+                "domain": row.get("domain", "shop"),
+            }
+            print(json.dumps({"text": row["text"], "stars": row["stars"], **named, **known}), file=file)
+    del reviews
+    workspace.import_file(data / "news/wires.jsonl.gz", kind="article")
+    workspace.import_file(data / "film/titles.jsonl.gz", kind="film")
+    workspace.import_file(scratch / "reviews.jsonl", kind="review")
+    for catalogue in sorted(data.glob("shop/catalog/*.jsonl.gz")):
+        workspace.import_file(catalogue, kind="offer")
+
+
+@contextmanager
+def served(folder):
+    command = [*CAIFENG, "serve", "--port", "0", "-w", folder]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            with httpx.Client(base_url=re.search(r"http://\S+", server.stderr.readline())[0], timeout=60) as client:
+                yield client
+        finally:
+            server.terminate()
+
+
+def wait(client, job):
+    while (job := client.get(f"/api/jobs/{job['id']}").json())["state"] in ("waiting", "running"):
+        time.sleep(0.1)
+    return job
+
+
+def addresses(client):
+    """For each kind of request, some that differ. Topics, films and products are the largest that there are."""
+
+    def ids(path):
+        answer = client.get(path).json()
+        return [item["id"] for item in answer.get("products", answer)["items"]]
+
+    topics, films, goods = ids("/api/topics?days=365"), ids("/api/films"), ids("/api/products?q=手机")
+    reviewed = [id for id in films if client.get(f"/api/films/{id}/report").status_code == 200][:2]
+    made = [wait(client, client.get(f"/api/films/{id}/report").json())["id"] for id in reviewed]
+    pairs = {"news": pairwise(topics), "shop": pairwise(goods)}
+    pairs = {name: [f"?id={a}&id={b}" for a, b in own] for name, own in pairs.items()}
+    both = [
+        ("/", "/api/status", [""]),
+        ("/search", "/api/search", [f"?q={quote(words)}" for words in WORDS]),
+        ("/records/", "/api/records/", range(1, 100_000, 5000)),
+        ("/collect", "/api/hosts", [""]),
+        ("/outcomes", "/api/outcomes", [""]),
+        ("/watch", "/api/alerts", [""]),
+        ("/reports", "/api/jobs", [""]),
+        ("/news", "/api/topics", [f"?days={days}" for days in (1, 3, 7, 30, 365)]),
+        ("/news/", "/api/topics/", topics),
+        ("/news/compare", "/api/curves", pairs["news"]),
+        (
+            "/films",
+            "/api/films",
+            ["", *(f"?tag={tag}" for tag in TAGS), "?tag=剧情&tag=美国&order=rating", "?title=爱"],
+        ),
+        ("/films/", "/api/films/", reviewed),
+        ("/reports/", "/api/reports/", made),
+        ("/reports/", "/api/reports/", [f"{id}/reviews?{only}" for id in made for only in ("stars=5", "aspect=剧情")]),
+        ("/shop", "/api/products", [f"?q={quote(words)}" for words in GOODS]),
+        ("/shop/products/", "/api/products/", goods),
+        ("/shop/compare", "/api/comparison", pairs["shop"]),
+        ("/shop/advice", "/api/advice", [f"?need={quote(need)}" for need in NEEDS]),
+    ]
+    return [([f"{page}{end}" for end in ends], [f"{api}{end}" for end in ends]) for page, api, ends in both]
+
+
+def slowest(client, paths):
+    """The 95th percentile in milliseconds, by the nearest rank."""
+    times = []
+    for n in range(ASKED):
+        started = time.perf_counter()
+        client.get(paths[n % len(paths)]).raise_for_status()
+        times.append(1000 * (time.perf_counter() - started))
+    return sorted(times)[round(0.95 * ASKED) - 1]
+
+
+def news_site(data):
+    stories, today = load(data / "news/events.jsonl.gz"), datetime.now(BEIJING).isoformat()
+    random.Random(time.time()).shuffle(stories)
+    pages = {
+        f"/{n}.html": f"<title>{escape(row['title'] or '')}</title><meta property='article:published_time' content="
+        f"'{today}'><article><h1>{escape(row['title'] or '')}</h1><p>{escape(row['text'])}</p></article>"
+        for n, row in enumerate(stories)
+    }
+    return pages | {"/": "".join(f"<a href='{path}'>{path}</a>" for path in pages)}
+
+
+def main(scratch):
+    data, folder = data_folder(__doc__), Path(sys.argv[2]) if sys.argv[2:] else scratch / "workspace"
+    with Workspace(folder) as workspace:
+        if not folder.exists():
+            fill(data, workspace, scratch)
+        catch_up(workspace)
+        print(workspace.status())
+    with served(folder) as client, serving(news_site(data)) as site:
+        kinds = addresses(client)
+        at_rest = [[slowest(client, paths) for paths in kind] for kind in kinds]
+        crawl = client.post("/api/jobs", json={"do": "crawl", "urls": [site], "delay": 0.05}).json()
+        busy = [[slowest(client, paths) for paths in kind] for kind in kinds]
+        print("At the end, the crawl stood at:", client.post(f"/api/jobs/{crawl['id']}/stop").json()["progress"])
+        wait(client, crawl)
+    names = [re.sub(r"(?<=/)[a-z]?\d+", "ID", pages[0].partition("?")[0]) for pages, _ in kinds]
+    rows = ((f"`{name}`", *rest, *during) for name, rest, during in zip(names, at_rest, busy, strict=True))
+    print_table(["95th percentile, ms", "page", "API", "page in a crawl", "API in a crawl"], rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

@@ -1,0 +1,61 @@
+// Comforts for the web app. Every page works without them.
+
+let edited = false;
+addEventListener("input", () => { edited = true; });
+
+// Regions marked data-live follow the server. When one has come to rest, the rest of the page is out of date too.
+async function follow() {
+  const live = document.querySelectorAll("[data-live]");
+  if (!live.length) return;
+  const answer = document.hidden ? null : await fetch(location.href).catch(() => null);
+  if (answer?.ok) {
+    const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
+    for (const region of live) {
+      const next = fresh.getElementById(region.id);
+      if (!next?.hasAttribute("data-live") && !edited) return location.reload();
+      if (!next) region.remove();
+      else if (!next.isEqualNode(region)) replace(region, next);
+    }
+  }
+  setTimeout(follow, 700);
+}
+
+// Keeps the keyboard's place.
+function replace(region, next) {
+  const stops = (root) => [...root.querySelectorAll("a, button, [tabindex]")];
+  const place = stops(region).indexOf(document.activeElement);
+  region.replaceWith(next);
+  stops(next)[place]?.focus({ preventScroll: true });
+}
+setTimeout(follow, 400);
+
+// A form for ticked items shows itself once enough are ticked.
+for (const form of document.querySelectorAll("form[data-least]")) {
+  const update = () => { form.hidden = [...form.elements].filter((box) => box.checked).length < form.dataset.least; };
+  addEventListener("change", update);
+  addEventListener("pageshow", update);
+  update();
+}
+
+for (const zone of document.querySelectorAll(".drop")) {
+  const input = zone.querySelector("input");
+  input.addEventListener("change", () => input.files.length && input.form.requestSubmit());
+  zone.addEventListener("dragover", (event) => { event.preventDefault(); zone.classList.add("over"); });
+  zone.addEventListener("dragleave", () => zone.classList.remove("over"));
+  zone.addEventListener("drop", (event) => {
+    event.preventDefault();
+    input.files = event.dataTransfer.files;
+    input.form.requestSubmit();
+  });
+}
+
+for (const button of document.querySelectorAll("button.back")) {
+  button.hidden = false;
+  button.addEventListener("click", () => history.back());
+}
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target.closest("input, textarea, select")) return;
+  event.preventDefault();
+  document.querySelector("form[action='/search'] input")?.focus();
+});

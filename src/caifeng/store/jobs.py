@@ -1,0 +1,61 @@
+"""Long jobs, and how far each has come."""
+
+import time
+from typing import Literal, NamedTuple
+
+from caifeng.store.database import Database
+
+State = Literal["waiting", "running", "done", "failed", "stopped", "interrupted"]
+_UNFINISHED = "state IN ('waiting', 'running')"
+
+
+class Row(NamedTuple):
+    n: int
+    slot: str | None
+    task: str
+    state: State
+    started: float
+    ended: float | None
+    stopping: bool
+    progress: str
+    result: str | None
+
+
+def add(db: Database, task: str, slot: str | None) -> int:
+    sql = "INSERT INTO jobs (slot, task, state, started) VALUES (?, ?, 'waiting', ?) RETURNING n"
+    return int(db.value(sql, (slot, task, time.time())))
+
+
+def get(db: Database, n: int) -> Row | None:
+    return next(map(Row._make, db.run("SELECT * FROM jobs WHERE n = ?", (n,))), None)
+
+
+def in_slot(db: Database, slot: str | None) -> list[Row]:
+    """The newest first. Those that users started are in no slot."""
+    return list(map(Row._make, db.run("SELECT * FROM jobs WHERE slot IS ? ORDER BY n DESC", (slot,))))
+
+
+def unfinished(db: Database) -> list[Row]:
+    return list(map(Row._make, db.run(f"SELECT * FROM jobs WHERE {_UNFINISHED}")))
+
+
+def begin(db: Database, n: int) -> None:
+    db.run("UPDATE jobs SET state = 'running' WHERE n = ?", (n,))
+
+
+def set_progress(db: Database, n: int, line: str) -> None:
+    db.run("UPDATE jobs SET progress = ? WHERE n = ?", (line, n))
+
+
+def ask_to_stop(db: Database, n: int) -> None:
+    db.run(f"UPDATE jobs SET stopping = 1 WHERE n = ? AND {_UNFINISHED}", (n,))
+
+
+def finish(db: Database, n: int, state: State, result: str | None = None) -> None:
+    """The first word on how a job ended stands."""
+    sql = f"UPDATE jobs SET state = ?, result = ?, ended = ? WHERE n = ? AND {_UNFINISHED}"
+    db.run(sql, (state, result, time.time(), n))
+
+
+def remove(db: Database, n: int) -> None:
+    db.run("DELETE FROM jobs WHERE n = ?", (n,))

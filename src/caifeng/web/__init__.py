@@ -1,0 +1,1 @@
+"""The web app and the JSON API: read a request, call one job, show the result."""

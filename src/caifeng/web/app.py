@@ -1,0 +1,62 @@
+"""Puts the routes together, and turns failures into answers."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.output.html import STATIC
+from caifeng.version import __version__
+from caifeng.web import collect, films, home, news, reports, shop, uploads, watch
+from caifeng.web.guard import Guard
+from caifeng.web.view import View
+
+
+@dataclass
+class Problem:
+    detail: str
+
+
+def create_app(folder: Path, token: str | None = None) -> ASGIApp:
+    """The app for one workspace, ready for any ASGI server."""
+    # FastAPI's own pages of documentation load scripts from another host.
+    app = FastAPI(title="caifeng", version=__version__, docs_url=None, redoc_url=None, redirect_slashes=False)
+    app.state.folder, app.state.idle = folder, []
+    for part in (home, collect, uploads, reports, films, news, shop, watch):
+        app.include_router(part.api, prefix="/api", responses={"4XX": {"model": Problem, "description": "Refused"}})
+        app.include_router(part.pages, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for failure in (CaifengError, HTTPException, RequestValidationError, ValidationError):
+        app.add_exception_handler(failure, _explain)
+    return Guard(_without_blanks(app), token)
+
+
+def _without_blanks(app: ASGIApp) -> ASGIApp:
+    """A form sends its empty fields too, and means nothing by them."""
+
+    async def call(scope: Scope, receive: Receive, send: Send) -> None:
+        filled = re.sub(rb"(?<![^&])[^&=]*=(&|$)", b"", scope.get("query_string", b""))
+        await app({**scope, "query_string": filled}, receive, send)
+
+    return call
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    headers = None
+    if isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, f"{error.detail.rstrip('.')}.", error.headers
+    elif isinstance(error, RequestValidationError | ValidationError):
+        status, detail = 422, " ".join(f"{(one['loc'] or ['input'])[-1]}: {one['msg']}." for one in error.errors())
+    else:
+        status, detail = 400 if isinstance(error, UsageError) else 404 if request.method == "GET" else 409, str(error)
+    if request.scope["path"].startswith("/api/"):
+        return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
+    return View(request).page("problem", status, detail=detail, missing=status == 404)

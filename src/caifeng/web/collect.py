@@ -1,0 +1,113 @@
+"""Long jobs, and what became of the crawled URLs."""
+
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Depends, Form, Request, Response
+from fastapi.responses import FileResponse
+from pydantic import Field, TypeAdapter
+
+from caifeng.crawl.report import HostReport
+from caifeng.records import Outcome
+from caifeng.store.crawls import Visited
+from caifeng.web.context import LongJobs, Number, Paged, Wanted, Ws
+from caifeng.web.view import Page, filled_in, go
+from caifeng.workspace import browsing
+from caifeng.workspace.jobs_tasks import Job, Task
+
+api, pages = APIRouter(tags=["jobs"]), APIRouter()
+
+_TASK = TypeAdapter[Task](Annotated[Task, Field(discriminator="do")])
+
+
+@api.post("/jobs", status_code=202)
+def start_job(jobs: LongJobs, task: Annotated[Task, Body(discriminator="do")]) -> Job:
+    """Starts a long job in a process of its own. Ask for it again to see how far it is."""
+    return jobs.start(task)
+
+
+@api.get("/jobs")
+def list_jobs(jobs: LongJobs, wanted: Wanted) -> Paged[Job]:
+    """The newest first."""
+    return wanted.of(jobs.list())
+
+
+@api.get("/jobs/{id}")
+def job(jobs: LongJobs, id: Number) -> Job:
+    return jobs.get(id)
+
+
+@api.post("/jobs/{id}/stop")
+def stop_job(jobs: LongJobs, id: Number) -> Job:
+    """What it has stored stays."""
+    return jobs.stop(id)
+
+
+@api.post("/jobs/{id}/resume", status_code=202)
+def resume_job(jobs: LongJobs, id: Number, failures: bool = False) -> Job:
+    """A new job at the same task. A crawl goes on where it was, or tries its failures again."""
+    return jobs.resume(id, failures=failures)
+
+
+@api.delete("/jobs/{id}", status_code=204)
+def remove_job(jobs: LongJobs, id: Number) -> None:
+    """With its upload, report or file. The records that it stored stay."""
+    jobs.remove(id)
+
+
+@api.get("/jobs/{id}/file", response_class=FileResponse)
+def job_file(jobs: LongJobs, id: Number) -> Response:
+    """What an export wrote."""
+    file = jobs.file(id)
+    return FileResponse(file, filename=file.name, media_type="application/octet-stream")
+
+
+@api.get("/hosts")
+def hosts(ws: Ws, wanted: Wanted) -> Paged[HostReport]:
+    """The outcomes of all crawls by host, the one last visited first."""
+    return wanted.of(browsing.hosts(ws))
+
+
+@api.get("/outcomes")
+def outcomes(ws: Ws, wanted: Wanted, outcome: Outcome | None = None, host: str | None = None) -> Paged[Visited]:
+    """What became of each crawled URL."""
+    return wanted.of(list(islice(browsing.visits(ws, outcome, host), wanted.offset + wanted.limit + 1)), whole=False)
+
+
+@pages.get("/collect")
+def collect_page(view: Page, ws: Ws, listed: Annotated[Paged[Job], Depends(list_jobs)]) -> Response:
+    return view.page("collect", jobs=listed, hosts=browsing.hosts(ws))
+
+
+@pages.get("/outcomes")
+def outcomes_page(view: Page, visits: Annotated[Paged[Visited], Depends(outcomes)]) -> Response:
+    return view.page("outcomes", visits=visits, outcomes=list(Outcome))
+
+
+async def _task_in_form(request: Request) -> Task:
+    return _TASK.validate_python(await filled_in(request, lists=["urls"]))
+
+
+@pages.post("/jobs")
+def start(jobs: LongJobs, task: Annotated[Task, Depends(_task_in_form)]) -> Response:
+    return go(f"/jobs/{jobs.start(task).id}")
+
+
+@pages.get("/jobs/{id}")
+def job_page(view: Page, found: Annotated[Job, Depends(job)]) -> Response:
+    return go(f"/reports/{found.id}") if found.result.report else view.page("job", job=found)
+
+
+@pages.post("/jobs/{id}/stop")
+def stop(jobs: LongJobs, id: Number) -> Response:
+    return go(f"/jobs/{jobs.stop(id).id}")
+
+
+@pages.post("/jobs/{id}/resume")
+def resume(jobs: LongJobs, id: Number, failures: Annotated[bool, Form()] = False) -> Response:
+    return go(f"/jobs/{jobs.resume(id, failures=failures).id}")
+
+
+@pages.post("/jobs/{id}/remove", dependencies=[Depends(remove_job)])
+def remove() -> Response:
+    return go("/collect")

@@ -1,0 +1,76 @@
+"""What a route is given: a workspace of its own, the jobs, and which part of a list is wanted."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, TypeVar
+
+from fastapi import Depends, Path, Query, Request
+
+from caifeng.workspace import Workspace
+from caifeng.workspace.jobs import Jobs
+
+T = TypeVar("T")
+
+MOST_ROWS = 1000
+
+
+async def _workspace(request: Request) -> AsyncIterator[Workspace]:
+    """Lent to one request at a time. Reading never waits for analysis: a job of its own does that."""
+    idle: list[Workspace] = request.app.state.idle
+    workspace = idle.pop() if idle else Workspace(request.app.state.folder)
+    request.state.notes = []
+    workspace.notify, workspace.as_is = request.state.notes.append, request.method == "GET"
+    try:
+        yield workspace
+    finally:
+        idle.append(workspace)
+
+
+Ws = Annotated[Workspace, Depends(_workspace)]
+
+
+def _jobs(ws: Ws) -> Jobs:
+    return Jobs(ws)
+
+
+LongJobs = Annotated[Jobs, Depends(_jobs)]
+Number = Annotated[int, Path(ge=1, le=2**53)]
+
+
+@dataclass(frozen=True)
+class Paged(Generic[T]):
+    items: list[T]
+    offset: int
+    limit: int
+    more: bool
+    """Whether there are items after these."""
+    total: int | None
+    """Unknown for a ranked list, which is worked out only as far as it is read."""
+
+
+@dataclass(frozen=True)
+class Window:
+    offset: int
+    limit: int
+
+    @property
+    def reach(self) -> int:
+        """How many of a ranked list tell whether it goes on. No ranking is read past `MOST_ROWS`."""
+        return min(self.offset + self.limit + 1, MOST_ROWS)
+
+    def of(self, items: Sequence[T], *, whole: bool = True) -> Paged[T]:
+        end = self.offset + self.limit
+        return Paged(
+            list(items[self.offset : end]), self.offset, self.limit, len(items) > end, len(items) if whole else None
+        )
+
+
+async def _window(
+    request: Request,
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    limit: Annotated[int, Query(ge=1, le=MOST_ROWS)] = 20,
+) -> Window:
+    return Window(0, MOST_ROWS) if "download" in request.query_params else Window(offset, limit)
+
+
+Wanted = Annotated[Window, Depends(_window)]

@@ -1,0 +1,172 @@
+"""Films: by tags, one by one, and corrected."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Query, Response
+from fastapi.responses import FileResponse
+from markupsafe import Markup
+from pydantic import BaseModel
+
+from caifeng.errors import CaifengError
+from caifeng.film.facts import Tag
+from caifeng.film.results import Fact, Merged, Similar, Source, TagCount
+from caifeng.output.charts import Series, bar_chart
+from caifeng.output.wording import Language, Wording
+from caifeng.records import Film
+from caifeng.store.films import Order
+from caifeng.web import reports
+from caifeng.web.context import LongJobs, Paged, Wanted, Ws
+from caifeng.web.view import Page, go
+from caifeng.workspace.jobs_tasks import Job
+
+api, pages = APIRouter(tags=["films"]), APIRouter()
+
+Words = Annotated[tuple[str, ...], Query(max_length=20)]
+_TAGS_OFFERED = 14
+
+
+@dataclass
+class FilmInFull:
+    id: str
+    film: Film
+    facts: list[Fact]
+    sources: list[Source]
+    tags: dict[str, list[Tag]]
+
+
+class TagChange(BaseModel):
+    add: list[str] = []
+    remove: list[str] = []
+
+
+class Other(BaseModel):
+    other: str
+
+
+@api.get("/films")
+def find_films(
+    ws: Ws,
+    wanted: Wanted,
+    tag: Words = (),
+    without: Words = (),
+    years: str | None = None,
+    rating: Annotated[float | None, Query(ge=0, le=10)] = None,
+    title: str | None = None,
+    order: Order = "votes",
+) -> Paged[Merged]:
+    """Those with every `tag`. `years` is such as 1994, 1990-1999 or 2010-, and `rating` is the least."""
+    offset, limit = wanted.offset, wanted.limit
+    found = ws.film.find(
+        tag, without=without, years=years, rating=rating, title=title, order=order, limit=limit, offset=offset
+    )
+    return Paged(found.films, offset, limit, found.total > offset + limit, found.total)
+
+
+@api.get("/tags")
+def film_tags(ws: Ws, wanted: Wanted) -> Paged[TagCount]:
+    """The commonest first."""
+    return wanted.of(ws.film.tag_counts())
+
+
+@api.get("/films/{name}")
+def film(ws: Ws, name: str) -> FilmInFull:
+    """By its id (f3), a record (r12), a site's id or its title."""
+    shown = ws.film.show(name, report=False)
+    return FilmInFull(shown.id, shown.film, shown.facts, shown.sources, shown.tags)
+
+
+Named = Annotated[FilmInFull, Depends(film)]
+
+
+@api.get("/films/{name}/like")
+def films_like(ws: Ws, name: str, wanted: Wanted) -> Paged[Similar]:
+    return wanted.of(ws.film.like(name, limit=wanted.reach), whole=False)
+
+
+@api.get("/films/{name}/report")
+def film_report(ws: Ws, jobs: LongJobs, shown: Named, language: Language = "zh") -> Job | None:
+    """The job that analyses its reviews; once that is done, /api/reports has the report. Null means ask again."""
+    if not (stamp := ws.film.stamp(shown.id)):
+        raise CaifengError(f"No stored review is about {shown.film.title}.")
+    return jobs.film_report(shown.id, stamp, language)
+
+
+@api.get("/films/{name}/poster", response_class=FileResponse)
+def film_poster(ws: Ws, shown: Named) -> Response:
+    if not (file := ws.film.poster(shown.film)):
+        raise CaifengError(f"No poster of {shown.film.title} is stored.")
+    return FileResponse(file)
+
+
+@api.post("/films/{name}/tags")
+def correct_tags(ws: Ws, name: str, change: TagChange) -> Merged:
+    """No later run undoes a correction."""
+    return ws.film.correct(name, add=change.add, remove=change.remove)
+
+
+@api.post("/films/{name}/join")
+def join_films(ws: Ws, name: str, same: Other) -> Merged:
+    """Rules that two films are one."""
+    return ws.film.join(name, same.other)
+
+
+@api.post("/films/{record}/split")
+def split_film(ws: Ws, record: str) -> Merged:
+    """Rules that a record (r12) is not the film that it was merged into."""
+    return ws.film.split(record)
+
+
+@pages.get("/films")
+def films_page(view: Page, ws: Ws, found: Annotated[Paged[Merged], Depends(find_films)]) -> Response:
+    commonest = defaultdict[str, list[str]](list)
+    for tag in ws.film.tag_counts():
+        if len(commonest[tag.facet]) < _TAGS_OFFERED and not re.fullmatch(r"\d+年", tag.name):  # decades serve better
+            commonest[tag.facet].append(tag.name)
+    return view.page("films", found=found, counts=commonest, poster=ws.film.poster)
+
+
+@pages.get("/films/{name}")
+def film_page(view: Page, ws: Ws, jobs: LongJobs, shown: Named) -> Response:
+    stamp = ws.film.stamp(shown.id)
+    job = jobs.film_report(shown.id, stamp, view.language) if stamp else None
+    done = job and job.result.report and reports.drawn(reports.report(ws, job.id), job.id, f"/films/{shown.id}/reviews")
+    like, stars = ws.film.like(shown.id, limit=6), _star_chart(view.t, shown.film)
+    return view.page(
+        "film", shown=shown, reviewed=stamp, analysis=job, drawn=done, like=like, stars=stars, poster=ws.film.poster
+    )
+
+
+def _star_chart(t: Wording, film: Film) -> Markup | None:
+    if len(film.star_shares) != 5:
+        return None
+    labels, title = [t("reviews.n_stars", n=n) for n in range(5, 0, -1)], t("web.star_shares")
+    return bar_chart(labels, [Series(title, film.star_shares[::-1], "star")], title=title, percent=True)
+
+
+@pages.get("/films/{name}/reviews")
+def reviews_page(view: Page, ws: Ws, jobs: LongJobs, shown: Named, behind: reports.Filter, wanted: Wanted) -> Response:
+    job = film_report(ws, jobs, shown, view.language)
+    if not (job and job.result.report):
+        return film_page(view, ws, jobs, shown)  # it reloads this address when the report is made
+    voices = reports.report_reviews(ws, job.id, behind, wanted)
+    return view.page(
+        "voices", report=reports.report(ws, job.id), voices=voices, behind=behind, back=f"/films/{shown.id}"
+    )
+
+
+@pages.post("/films/{name}/tags")
+def correct(ws: Ws, name: str, change: Annotated[TagChange, Form()]) -> Response:
+    return go(f"/films/{correct_tags(ws, name, change).id}")
+
+
+@pages.post("/films/{name}/join")
+def join(ws: Ws, name: str, same: Annotated[Other, Form()]) -> Response:
+    return go(f"/films/{join_films(ws, name, same).id}")
+
+
+@pages.post("/films/{record}/split")
+def split(ws: Ws, record: str) -> Response:
+    return go(f"/films/{split_film(ws, record).id}")

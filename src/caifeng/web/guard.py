@@ -1,0 +1,105 @@
+"""Decides who may ask, and tells browsers how little a page may do."""
+
+import re
+from hmac import compare_digest
+from ipaddress import ip_address
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LARGEST_UPLOAD, LARGEST_REQUEST = 200 * 10**6, 10**6
+_COOKIE = "caifeng_token"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cache-Control": "private, no-cache",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class Guard:
+    """Without a token, only a request to a loopback name passes, so no site can reach us by rebinding its own name."""
+
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":  # there is no route for a WebSocket
+            await self._app(scope, receive, send)
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        request = Request(scope)
+        largest = LARGEST_UPLOAD if scope["path"] in ("/uploads", "/api/uploads") else LARGEST_REQUEST
+        answer = self._ask_who(request) or _refuse_other_sites(request) or _refuse_size(request, largest)
+        await (answer or self._app)(scope, _capped(receive, largest), send_with_headers)
+
+    def _ask_who(self, request: Request) -> Response | None:
+        if not self._token:
+            if is_loopback(re.sub(r":\d+$", "", request.headers.get("host", ""))):
+                return None
+            return PlainTextResponse("This server answers only to localhost and 127.0.0.1.", 403)
+        if request.method == "GET" and self._is_token(request.query_params.get("token")):
+            entered = RedirectResponse("/", 303)  # takes the token out of the address bar
+            entered.set_cookie(_COOKIE, self._token, httponly=True, samesite="lax")
+            return entered
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if self._is_token(bearer) or self._is_token(request.cookies.get(_COOKIE)):
+            return None
+        message = "This server needs its token. Open /?token=TOKEN, or send the header Authorization: Bearer TOKEN."
+        return PlainTextResponse(message, 401, {"WWW-Authenticate": "Bearer"})
+
+    def _is_token(self, given: str | None) -> bool:
+        return bool(given and self._token and compare_digest(given.encode(), self._token.encode()))
+
+
+def _refuse_other_sites(request: Request) -> Response | None:
+    """Browsers say where a request comes from. Programs say nothing, and carry nobody else's cookies."""
+    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
+    own = (
+        site in ("same-origin", "none") if site else not origin or origin.partition("://")[2] == request.headers["host"]
+    )
+    if own or request.method in ("GET", "HEAD"):
+        return None
+    return PlainTextResponse("Another site may not change anything here.", 403)
+
+
+def _refuse_size(request: Request, largest: int) -> Response | None:
+    length = request.headers.get("content-length", "")
+    return PlainTextResponse(_too_large(largest), 413) if length.isdecimal() and int(length) > largest else None
+
+
+def _capped(receive: Receive, largest: int) -> Receive:
+    """A body that comes in chunks states no length."""
+    received = 0
+
+    async def counting() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > largest:
+            raise HTTPException(413, _too_large(largest))
+        return message
+
+    return counting
+
+
+def _too_large(largest: int) -> str:
+    return f"This request may be {largest / 10**6:g} MB at most. `caifeng import FILE` takes larger files."

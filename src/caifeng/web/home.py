@@ -1,0 +1,77 @@
+"""What the workspace holds, and search."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Response
+
+from caifeng.records import Article, Film, Kind, Offer, Record, Review
+from caifeng.web import news
+from caifeng.web.context import LongJobs, Number, Paged, Wanted, Ws
+from caifeng.web.view import Page, go
+from caifeng.workspace import browsing
+from caifeng.workspace.exporting import record_row
+from caifeng.workspace.searching import Hit
+from caifeng.workspace.status import Status
+
+api, pages = APIRouter(tags=["workspace"]), APIRouter()
+
+
+@dataclass
+class State:
+    holds: Status
+    current: bool
+    """False while a job is analysing what is new. Until then, the other answers leave that out."""
+
+
+@dataclass
+class Stored:
+    kind: Kind
+    record: Article | Film | Review | Offer | Record
+
+
+@api.get("/status")
+def status(ws: Ws, jobs: LongJobs) -> State:
+    """What the workspace holds."""
+    jobs.catch_up()
+    return State(ws.status(), jobs.is_current())
+
+
+@api.get("/search")
+def search(ws: Ws, wanted: Wanted, q: str = "", kind: Kind | Literal["page"] | None = None) -> Paged[Hit]:
+    """The pages and records that hold all of the words, best first."""
+    return wanted.of(ws.search(q, kind=kind, limit=wanted.reach) if q.strip() else [], whole=False)
+
+
+@api.get("/records/{number}")
+def record(ws: Ws, number: Number) -> Stored:
+    """One stored article, film, review or offer."""
+    found = browsing.record(ws, number)
+    return Stored(found.kind, found)
+
+
+@pages.get("/")
+def home_page(view: Page, ws: Ws, jobs: LongJobs) -> Response:
+    topics = ws.topics.hot(limit=8)
+    return view.page(
+        "home",
+        holds=ws.status(),
+        topics=topics,
+        curves=news.small_curves(ws, topics, 7, None),
+        films=ws.film.find(limit=6).films,
+        poster=ws.film.poster,
+        jobs=jobs.list()[:5],
+    )
+
+
+@pages.get("/search")
+def search_page(view: Page, hits: Annotated[Paged[Hit], Depends(search)]) -> Response:
+    return view.page("search", hits=hits)
+
+
+@pages.get("/records/{number}")
+def record_page(view: Page, ws: Ws, number: Number) -> Response:
+    found = browsing.record(ws, number)
+    if isinstance(found, Film | Offer):
+        return go(f"/films/r{number}" if isinstance(found, Film) else f"/shop/products/r{number}")
+    return view.page("record", record=found, fields=record_row(found), placed=ws.topics.placed([number]).get(number))

@@ -1,0 +1,158 @@
+"""News: what is hot, how a topic developed, and corrections."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Query, Response
+from markupsafe import Markup
+from pydantic import BaseModel, Field
+
+from caifeng.errors import UsageError
+from caifeng.news.results import Development, Point, Profile, Topic, Unit
+from caifeng.output.charts import Series, bar_chart, small_curve
+from caifeng.records import BEIJING
+from caifeng.web.context import Paged, Wanted, Ws
+from caifeng.web.view import Page, go
+from caifeng.workspace import Workspace
+from caifeng.workspace.topic_pages import curve_chart
+
+api, pages = APIRouter(tags=["news"]), APIRouter()
+
+Ids = Annotated[tuple[str, ...], Query(max_length=6)]
+Numbers = list[Annotated[int, Field(ge=1, le=2**53)]]
+_SOURCES_DRAWN = 10
+
+
+@dataclass
+class Period:
+    """So many days up to the end of a day in Beijing, or else up to the newest story."""
+
+    days: Annotated[float, Query(gt=0, le=36_600)] = 7
+    end: date | None = None
+
+    @property
+    def until(self) -> datetime | None:
+        if self.end and not 1970 < self.end.year < 3000:
+            raise UsageError(f"The period cannot end in the year {self.end.year}.")
+        return datetime.combine(self.end, time(23, 59, 59), BEIJING) if self.end else None
+
+
+When = Annotated[Period, Depends()]
+
+
+class TopicChange(BaseModel):
+    """What is not given stays as it is. An empty name brings back the headline."""
+
+    name: str | None = Field(None, max_length=200)
+    follow: bool | None = None
+    mute: bool | None = None
+
+
+class Merge(BaseModel):
+    id: list[str] = Field(max_length=100)
+
+
+class Split(BaseModel):
+    developments: Numbers = []
+    stories: Numbers = []
+
+
+@api.get("/topics")
+def hot_topics(ws: Ws, when: When, wanted: Wanted, muted: bool = False) -> Paged[Topic]:
+    """The hottest of a period. `muted` takes in those that were muted."""
+    return wanted.of(ws.topics.hot(days=when.days, end=when.until, limit=wanted.reach, muted=muted), whole=False)
+
+
+@api.get("/topics/{id}")
+def topic(ws: Ws, id: str) -> Profile:
+    """An id that was merged leads to its successor."""
+    return ws.topics.get(id)
+
+
+@api.get("/topics/{id}/developments")
+def developments(ws: Ws, id: str, wanted: Wanted) -> Paged[Development]:
+    """The oldest first."""
+    return wanted.of(ws.topics.developments(id))
+
+
+@api.get("/curves")
+def curves(ws: Ws, id: Ids = (), unit: Unit | None = None) -> list[Point]:
+    """The same hours, days or weeks for each topic in turn."""
+    return ws.topics.curves(id, unit=unit)
+
+
+@api.patch("/topics/{id}")
+def change_topic(ws: Ws, id: str, change: TopicChange) -> Topic:
+    if change.name is not None:
+        ws.topics.rename(id, change.name)
+    if change.follow is not None:
+        ws.topics.follow(id, change.follow)
+    if change.mute is not None:
+        ws.topics.mute(id, change.mute)
+    return ws.topics.topic(id)
+
+
+@api.post("/topics")
+def merge_topics(ws: Ws, same: Merge) -> Topic:
+    """Makes one topic of several."""
+    return ws.topics.topic(ws.topics.merge(same.id))
+
+
+@api.post("/topics/{id}/split")
+def split_topic(ws: Ws, id: str, leaving: Split) -> Topic:
+    """Makes a new topic of these developments and stories."""
+    return ws.topics.topic(ws.topics.split(id, developments=leaving.developments, stories=leaving.stories)[1])
+
+
+def small_curves(ws: Workspace, topics: Sequence[Topic], days: float, end: datetime | None) -> dict[str, Markup]:
+    levels = defaultdict(list)
+    for point in ws.topics.curves([topic.id for topic in topics], days=days, end=end):
+        levels[point.topic].append(point.level)
+    return {topic.id: small_curve(levels[topic.id]) for topic in topics}
+
+
+@pages.get("/news")
+def news_page(view: Page, ws: Ws, when: When, topics: Annotated[Paged[Topic], Depends(hot_topics)]) -> Response:
+    drawn = {} if "download" in view.query else small_curves(ws, topics.items, when.days, when.until)
+    followed = list(map(ws.topics.topic, ws.topics.followed()))
+    return view.page("news", topics=topics, curves=drawn, when=when, followed=followed)
+
+
+@pages.get("/news/compare")
+def compare_page(view: Page, ws: Ws, points: Annotated[list[Point], Depends(curves)], id: Ids = ()) -> Response:
+    topics = [ws.topics.topic(own) for own in dict.fromkeys(map(ws.topics.resolve, id))]
+    return view.page("topics_compared", topics=topics, chart=curve_chart(topics, points, view.t("topics.curve")))
+
+
+@pages.get("/news/{id}")
+def topic_page(view: Page, ws: Ws, id: str, wanted: Wanted, unit: Unit | None = None) -> Response:
+    profile = ws.topics.get(id)
+    chart = curve_chart([profile.topic], curves(ws, (id,), unit) if unit else profile.curve, view.t("topics.curve"))
+    told = [story.sources for development in profile.timeline for story in development.stories]
+    names, title = profile.topic.sources[:_SOURCES_DRAWN], view.t("topics.sources")
+    counts = [sum(name in sources for sources in told) for name in names]
+    sources = bar_chart(names, [Series(view.t("topics.stories"), counts)], title=title) if names else None
+    return view.page("topic", profile=profile, chart=chart, sources=sources, steps=wanted.of(profile.timeline[::-1]))
+
+
+@pages.post("/news/merge")
+def merge(ws: Ws, same: Annotated[Merge, Form()]) -> Response:
+    return go(f"/news/{merge_topics(ws, same).id}")
+
+
+@pages.post("/news/{id}")
+def change(ws: Ws, id: str, change: Annotated[TopicChange, Form()]) -> Response:
+    return go(f"/news/{change_topic(ws, id, change).id}")
+
+
+@pages.post("/news/{id}/name")
+def rename(ws: Ws, id: str, name: Annotated[str, Form()] = "") -> Response:
+    return change(ws, id, TopicChange(name=name))
+
+
+@pages.post("/news/{id}/split")
+def split(ws: Ws, id: str, leaving: Annotated[Split, Form()]) -> Response:
+    return go(f"/news/{split_topic(ws, id, leaving).id}")

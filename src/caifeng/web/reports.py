@@ -1,0 +1,74 @@
+"""Reports on reviews, and the reviews behind each bar and word."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from caifeng.reviews.report.data import Report
+from caifeng.reviews.report.views import Figures, quoted
+from caifeng.web.context import LongJobs, Number, Paged, Wanted, Ws
+from caifeng.web.view import Page, View, attachment
+from caifeng.workspace import jobs_reports
+from caifeng.workspace.jobs_reports import Voice
+from caifeng.workspace.jobs_tasks import Analyse
+
+api, pages = APIRouter(tags=["reviews"]), APIRouter()
+
+
+@dataclass
+class Behind:
+    """Which of a report's reviews are wanted."""
+
+    stars: Annotated[int | None, Query(ge=1, le=5)] = None
+    aspect: str | None = None
+    word: str | None = None
+    stance: Literal["positive", "neutral", "negative"] | None = None
+
+
+Filter = Annotated[Behind, Depends()]
+
+
+@api.get("/reports/{id}")
+def report(ws: Ws, id: Number) -> Report:
+    """What an `analyse` or `analyse-film` job made."""
+    return jobs_reports.report(ws, id)
+
+
+@api.get("/reports/{id}/reviews")
+def report_reviews(ws: Ws, id: Number, behind: Filter, wanted: Wanted) -> Paged[Voice]:
+    """The reviews that the report counted, the most liked first."""
+    return wanted.of(jobs_reports.voices(ws, id, **vars(behind)))
+
+
+@api.get("/reports/{id}/file", response_class=Response)
+def report_file(ws: Ws, id: Number, format: Literal["html", "xlsx"] = "html") -> Response:
+    """The report as a page that works offline, or its numbers as a workbook."""
+    made = jobs_reports.report(ws, id)
+    return attachment(f"{made.title}.{format}", partial(ws.reviews.save, made))
+
+
+def drawn(made: Report, id: int, path: str) -> dict[str, object]:
+    """What `web/report_parts.html` needs. The reviews behind the figures are at `path`."""
+    figures = Figures(made, lambda kind, value: View.url(path, **{kind: value}))
+    return {"report": made, "job": id, "behind": path, "figures": figures, "sources": quoted(made)}
+
+
+@pages.get("/reports")
+def reports_page(view: Page, ws: Ws, jobs: LongJobs, wanted: Wanted) -> Response:
+    made = [job for job in jobs.list() if isinstance(job.task, Analyse)]
+    return view.page("reports", jobs=wanted.of(made), stored=ws.status().reviews)
+
+
+@pages.get("/reports/{id}")
+def report_page(view: Page, ws: Ws, jobs: LongJobs, id: Number) -> Response:
+    return view.page(
+        "report", task=jobs.get(id).task, workbook=None, **drawn(report(ws, id), id, f"/reports/{id}/reviews")
+    )
+
+
+@pages.get("/reports/{id}/reviews")
+def reviews_page(view: Page, ws: Ws, id: Number, behind: Filter, wanted: Wanted) -> Response:
+    voices = report_reviews(ws, id, behind, wanted)
+    return view.page("voices", report=report(ws, id), voices=voices, behind=behind, back=f"/reports/{id}")

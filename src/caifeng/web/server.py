@@ -1,0 +1,47 @@
+"""Listens, until Ctrl-C."""
+
+import re
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.web.app import create_app
+from caifeng.web.guard import is_loopback
+from caifeng.workspace import Workspace
+from caifeng.workspace.jobs import Jobs
+
+
+def serve(
+    workspace: Workspace,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8750,
+    token: str | None = None,
+    ready: Callable[[str], object] = lambda _: None,
+) -> None:
+    """`ready` is given the address to open. Port 0 takes any free one."""
+    if token is None and not is_loopback(host):
+        raise UsageError(f"Others could reach {host}, so it needs a token. Set CAIFENG_TOKEN or give --token.")
+    if token is not None and not re.fullmatch(r"[A-Za-z0-9._~-]{16,}", token):
+        raise UsageError("A token needs 16 or more letters, digits or marks from . _ ~ -")
+    with _listen(host, port) as listener:
+        Jobs(workspace).catch_up(anyway=True)  # the user's word lists may have changed
+        app = create_app(workspace.path.absolute(), token)
+        config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=3)
+        name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        ready(f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or "it failed").partition(" (")[0]
+        raise CaifengError(f"Cannot listen on {host}:{port}: {cause}. Try another --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

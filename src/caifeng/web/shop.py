@@ -1,0 +1,122 @@
+"""Shops: search, one product's offers, comparison and advice."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Query, Response
+
+from caifeng.shop.advice import pages as advice_pages
+from caifeng.shop.advice.results import Advice, Comparison
+from caifeng.shop.advice.sentences import money
+from caifeng.shop.prices import cheapest, in_yuan
+from caifeng.shop.results import Order, Price, Product
+from caifeng.shop.results import Query as ReadQuery
+from caifeng.web.context import Number, Paged, Wanted, Ws
+from caifeng.web.films import Other
+from caifeng.web.view import Page, go
+
+api, pages = APIRouter(tags=["shop"]), APIRouter()
+
+Yuan = Annotated[float | None, Query(ge=0, le=10**9)]
+_LINES = 6
+
+
+@dataclass
+class Results:
+    read_as: ReadQuery
+    products: Paged[Product]
+
+
+@api.get("/products")
+def search_products(
+    ws: Ws,
+    wanted: Wanted,
+    q: str = "",
+    brand: str | None = None,
+    shop: str | None = None,
+    least: Yuan = None,
+    most: Yuan = None,
+    opinion: Annotated[float | None, Query(ge=0, le=5)] = None,
+    sort: Order = "relevance",
+) -> Results:
+    """The stored products that answer a query, each with every shop's offer."""
+    if not q.strip():
+        return Results(ReadQuery(""), wanted.of([]))
+    answer = ws.shop.search(
+        q, limit=wanted.reach, brand=brand, shop=shop, least=least, most=most, opinion=opinion, sort=sort
+    )
+    return Results(answer.read_as, wanted.of(answer.results, whole=False))
+
+
+@api.get("/products/{name}")
+def product(ws: Ws, name: str) -> Product:
+    """By its id (p3), or by an offer's name (r12) or id in its shop."""
+    return ws.shop.product(name)
+
+
+@api.get("/offers/{record}/prices")
+def prices(ws: Ws, record: Number, wanted: Wanted) -> Paged[Price]:
+    """What anyone paid for a listing each time that it was seen, the oldest first."""
+    return wanted.of(ws.shop.history(record))
+
+
+@api.get("/comparison")
+def comparison(ws: Ws, id: Annotated[tuple[str, ...], Query()] = ()) -> Comparison:
+    """Two to eight products side by side."""
+    return ws.shop.compare(id)
+
+
+@api.get("/advice")
+def advice(ws: Ws, need: str, limit: Annotated[int, Query(ge=1, le=50)] = 5) -> Advice:
+    """Products for a need, such as 3000以内 拍照好的手机, with reasons from reviews."""
+    return ws.shop.recommend(need, limit=limit)
+
+
+@api.post("/products/{name}/join")
+def join_products(ws: Ws, name: str, same: Other) -> Product:
+    """Rules that two products are one. No later run parts them."""
+    return ws.shop.join(name, same.other)
+
+
+@api.post("/products/{offer}/split")
+def split_product(ws: Ws, offer: str) -> Product:
+    """Rules that an offer (r12) is not the product that it was put with."""
+    return ws.shop.split(offer)
+
+
+@pages.get("/shop")
+def shop_page(view: Page, ws: Ws, results: Annotated[Results, Depends(search_products)]) -> Response:
+    stored = results.products.items or ws.status().offers
+    return view.page("shop", results=results, stored=stored, money=money, cheapest=cheapest)
+
+
+@pages.get("/shop/products/{name}")
+def product_page(view: Page, ws: Ws, wanted: Wanted, found: Annotated[Product, Depends(product)]) -> Response:
+    listings = wanted.of(found.listings)
+    lines = [
+        (" ".join(filter(None, (own.offer.seller or own.offer.site, own.variant))), ws.shop.history(own.record))
+        for own in listings.items[:_LINES]
+        if in_yuan(own.offer)
+    ]
+    chart = advice_pages.price_chart(lines, view.t("advice.history"))
+    return view.page("product", product=found, listings=listings, chart=chart, money=money, cheapest=cheapest)
+
+
+@pages.get("/shop/compare")
+def comparison_page(view: Page, result: Annotated[Comparison, Depends(comparison)]) -> Response:
+    return view.page("comparison", **advice_pages.values(result, view.language))
+
+
+@pages.get("/shop/advice")
+def advice_page(view: Page, result: Annotated[Advice, Depends(advice)]) -> Response:
+    return view.page("advice", **advice_pages.values(result, view.language))
+
+
+@pages.post("/shop/products/{name}/join")
+def join(ws: Ws, name: str, same: Annotated[Other, Form()]) -> Response:
+    return go(f"/shop/products/{join_products(ws, name, same).id}")
+
+
+@pages.post("/shop/products/{offer}/split")
+def split(ws: Ws, offer: str) -> Response:
+    return go(f"/shop/products/{split_product(ws, offer).id}")

@@ -1,0 +1,79 @@
+"""Files from the user, and how their columns are read."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
+from pydantic import BaseModel
+
+from caifeng.records import Kind
+from caifeng.web.context import LongJobs, Ws
+from caifeng.web.view import Page, go
+from caifeng.workspace.jobs_tasks import Analyse, Import
+from caifeng.workspace.upload_previews import Upload, preview
+from caifeng.workspace.uploads import Uploads
+
+api, pages = APIRouter(tags=["uploads"]), APIRouter()
+
+
+class Reading(BaseModel):
+    """The form of an upload's page. `column` has the earlier corrections, and `change` the new ones."""
+
+    kind: Kind | None = None
+    column: list[str] = []
+    change: list[str] = []
+    by: str = ""
+
+    @property
+    def columns(self) -> dict[str, str]:
+        # When a field moves, the column that lets go of it must not have the last word.
+        return _by_field([*self.column, *sorted(self.change, key=lambda pair: not pair.endswith("="))])
+
+
+def _by_field(pairs: Sequence[str]) -> dict[str, str]:
+    return dict(pair.partition("=")[::2] for pair in pairs if pair)
+
+
+def _add(ws: Ws, jobs: LongJobs, files: list[UploadFile]) -> str:
+    return Uploads(ws).add([(file.filename, file.file) for file in files if file.filename], used=jobs.uploads())
+
+
+Added = Annotated[str, Depends(_add)]
+
+
+@api.post("/uploads", status_code=201)
+def add_upload(ws: Ws, id: Added) -> Upload:
+    """Takes a table, or saved pages. Give the id to an `import` or `analyse` job."""
+    return preview(ws, id)
+
+
+@api.get("/uploads/{id}")
+def upload(
+    ws: Ws,
+    id: str,
+    kind: Kind | None = None,
+    column: Annotated[tuple[str, ...], Query(description="FIELD=HEADER, as in text=评论内容")] = (),
+) -> Upload:
+    """How the file would be read with these corrections."""
+    return preview(ws, id, kind, _by_field(column))
+
+
+@pages.post("/uploads")
+def add(id: Added) -> Response:
+    return go(f"/uploads/{id}")
+
+
+@pages.get("/uploads/{id}")
+def upload_page(view: Page, ws: Ws, id: str, reading: Annotated[Reading, Query()]) -> Response:
+    return view.page("upload", upload=preview(ws, id, reading.kind, reading.columns), reading=reading)
+
+
+@pages.post("/uploads/{id}/import")
+def store(jobs: LongJobs, id: str, reading: Annotated[Reading, Form()]) -> Response:
+    return go(f"/jobs/{jobs.start(Import(upload=id, kind=reading.kind, columns=reading.columns)).id}")
+
+
+@pages.post("/uploads/{id}/analyse")
+def analyse(view: Page, jobs: LongJobs, id: str, reading: Annotated[Reading, Form()]) -> Response:
+    task = Analyse(upload=id, columns=reading.columns, by=reading.by or None, language=view.language)
+    return go(f"/jobs/{jobs.start(task).id}")

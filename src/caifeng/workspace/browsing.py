@@ -1,0 +1,34 @@
+"""Single stored things, and the crawls' outcomes by host, for someone who is looking around."""
+
+from collections.abc import Iterator
+
+from caifeng.crawl.report import HostReport
+from caifeng.errors import CaifengError
+from caifeng.records import Outcome, Record
+from caifeng.store import outcomes, records
+from caifeng.store.crawls import Visited
+from caifeng.workspace.folder import Folder
+
+
+def record(folder: Folder, number: int) -> Record:
+    try:
+        return records.get(folder.database(), number)
+    except ValueError:
+        raise CaifengError(f"There is no record r{number}.") from None
+
+
+def hosts(folder: Folder) -> list[HostReport]:
+    """Over all crawls, the host that was last visited first."""
+    reports: dict[str, HostReport] = {}
+    for host, outcome, count, url, detail in outcomes.by_host(folder.database()):
+        report = reports.setdefault(host, HostReport(host))
+        if outcome is None:
+            report.waiting = count
+            continue
+        report.outcomes[Outcome(outcome)] = count
+        report.examples[Outcome(outcome)] = f"{url} ({detail})" if detail else url
+    return list(reports.values())
+
+
+def visits(folder: Folder, outcome: Outcome | None, host: str | None) -> Iterator[Visited]:
+    return outcomes.of_host(folder.database(), outcome, host)

@@ -1,0 +1,119 @@
+"""Reports that long jobs made, kept with the reviews that they counted, so that each bar and word leads to its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from caifeng.errors import CaifengError
+from caifeng.output.wording import Wording
+from caifeng.reviews.analyser import Analyser, Judged
+from caifeng.reviews.report.data import Report, Source
+from caifeng.reviews.words import Vocabulary
+from caifeng.workspace import Workspace
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.jobs import folder_of
+from caifeng.workspace.jobs_tasks import Analyse, AnalyseFilm
+from caifeng.workspace.uploads import Uploads
+
+_REPORT, _VOICES = "report.json", "reviews.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    """A review that a report counted."""
+
+    source: Source
+    stance: str
+    words: tuple[str, ...]
+    opinions: tuple[tuple[str, str, str], ...]
+    """The category, the words and the polarity of each."""
+
+    def side(self, aspect: str | None) -> str:
+        """Its stance, or what it says of an aspect. Both praise and blame make neutral, as in the report."""
+        sides = {polarity for category, _, polarity in self.opinions if category == aspect} - {"neutral"}
+        return self.stance if aspect is None else sides.pop() if len(sides) == 1 else "neutral"
+
+
+def report(folder: Folder, job: int) -> Report:
+    return msgspec.json.decode(_kept(folder, job, _REPORT).read_bytes(), type=Report)
+
+
+def voices(
+    folder: Folder, job: int, *, stars: int | None, aspect: str | None, word: str | None, stance: str | None
+) -> list[Voice]:
+    """Those that pass every filter that is given, the most liked first."""
+    file = _kept(folder, job, _VOICES)
+    return [
+        voice
+        for voice in _voices(file, file.stat().st_mtime_ns)
+        if stars in (None, voice.source.stars)
+        and (stance is None or stance == voice.side(aspect))
+        and (word is None or word in voice.words)
+        and (aspect is None or any(aspect == category for category, _, _ in voice.opinions))
+    ]
+
+
+@lru_cache(maxsize=2)
+def _voices(file: Path, _changed: int) -> list[Voice]:
+    return msgspec.json.decode(file.read_bytes(), type=list[Voice])
+
+
+def _kept(folder: Folder, job: int, name: str) -> Path:
+    if not (folder_of(folder, job) / _REPORT).exists():
+        raise CaifengError(f"Job {job} has made no report.")
+    return folder_of(folder, job) / name
+
+
+def write_report(workspace: Workspace, task: Analyse | AnalyseFilm, folder: Path) -> Report:
+    from caifeng.output.spreadsheets import replacing
+
+    made, judged = _on_table(workspace, task) if isinstance(task, Analyse) else _on_film(workspace, task)
+    counted = sorted((one for one in judged if not one.noise), key=lambda one: -(one.review.likes or 0))
+    terms = Vocabulary().terms([one.text for one in counted])
+    for name, content in ((_VOICES, list(map(_voice, counted, terms))), (_REPORT, made)):
+        with replacing(folder / name) as stream:
+            stream.write(msgspec.json.encode(content))
+    return made
+
+
+def _voice(one: Judged, terms: Sequence[str]) -> Voice:
+    review = one.review
+    source = Source(
+        one.place, review.id, review.url, one.text, review.stars, review.published, review.likes, review.subject
+    )
+    opinions = tuple((said.category, said.opinion, said.polarity) for said in one.opinions)
+    return Voice(source, one.stance, tuple(dict.fromkeys(terms)), opinions)
+
+
+def _on_film(workspace: Workspace, task: AnalyseFilm) -> tuple[Report, Sequence[Judged]]:
+    from caifeng.workspace.film_shelf import Shelf
+    from caifeng.workspace.film_showing import reported
+
+    workspace.as_is = True  # the page that asks shows the film as it stands
+    shelf = Shelf(workspace)
+    merged = shelf.one(task.film)
+    if not (reviews := shelf.reviews(merged)):
+        raise CaifengError(f"No stored review is about {merged.film.title}.")
+    return reported(merged.film.title, reviews, task.language)
+
+
+def _on_table(workspace: Workspace, task: Analyse) -> tuple[Report, Sequence[Judged]]:
+    from caifeng.reviews.report.building import Reporter
+    from caifeng.workspace.review_inputs import entries_in
+    from caifeng.workspace.review_reports import column_values, split, title_of, with_domain
+
+    t, analyser, file = (
+        Wording(task.language),
+        Analyser(task.domain),
+        task.upload and Uploads(workspace).path(task.upload),
+    )
+    if not (entries := list(entries_in(workspace, file, task.subject, task.columns))):
+        raise CaifengError("There are no reviews to report on.")
+    reviews, values = [entry.record for entry in entries], column_values(entries, task.by)
+    workspace.progress(f"Reading {len(reviews):,} reviews")
+    judged = analyser.judge(reviews if task.domain else with_domain(workspace, reviews))
+    reporter = Reporter(analyser, Vocabulary(), task.language)
+    return reporter.report(title_of(t, reviews, file), judged, split(t, judged, task.by, values, ())), judged

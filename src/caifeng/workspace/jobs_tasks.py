@@ -1,0 +1,164 @@
+"""What a long job can be asked to do, and what comes of it. No task names a file: uploads go by their ids."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, get_args
+
+import msgspec
+
+from caifeng.crawl.plan import Again, Run
+from caifeng.crawl.report import HostReport
+from caifeng.errors import UsageError
+from caifeng.film.results import Asked
+from caifeng.output.wording import Language
+from caifeng.records import Domain, Kind, Outcome
+from caifeng.store.jobs import State
+from caifeng.text.urls import as_typed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crawl:
+    do: Literal["crawl"] = "crawl"
+    urls: list[str]
+    topic: str | None = None
+    want: Kind | None = None
+    depth: int | None = None
+    max_pages: int | None = None
+    delay: float = 1.0
+    again: Again = "all"
+
+    def __post_init__(self) -> None:
+        if not list(map(as_typed, self.urls)):
+            raise UsageError("A crawl needs a URL to start from.")
+        Run(max_pages=self.max_pages, delay=self.delay)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Import:
+    do: Literal["import"] = "import"
+    upload: str
+    kind: Kind | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    """Headers by field. An empty header leaves the field unread."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analyse:
+    """A report on the reviews of an upload, else on the stored ones. It stores no record."""
+
+    do: Literal["analyse"] = "analyse"
+    upload: str | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    subject: str | None = None
+    domain: Domain | None = None
+    by: str | None = None
+    language: Language = "zh"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyseFilm:
+    do: Literal["analyse-film"] = "analyse-film"
+    film: str
+    language: Language = "zh"
+    stamp: str | None = None
+    """Tells which of the film's reviews were there."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GetFilm:
+    do: Literal["get-film"] = "get-film"
+    query: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class GetPoster:
+    do: Literal["get-poster"] = "get-poster"
+    film: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskShops:
+    do: Literal["ask-shops"] = "ask-shops"
+    query: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Watch:
+    do: Literal["watch"] = "watch"
+    once: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class TryRecipient:
+    do: Literal["try-recipient"] = "try-recipient"
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export:
+    do: Literal["export"] = "export"
+    what: Literal["pages", "articles", "films", "reviews", "offers", "topics"]
+    format: Literal["csv", "xlsx", "jsonl"] = "csv"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reread:
+    do: Literal["reread"] = "reread"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CatchUp:
+    """Brings the index, topics, films and products up to date with what is stored."""
+
+    do: Literal["catch-up"] = "catch-up"
+
+
+Storing = Crawl | Import | GetFilm | AskShops | Watch | Reread
+Task = Storing | Analyse | AnalyseFilm | GetPoster | TryRecipient | Export | CatchUp
+
+
+def read_task(text: str) -> Task:
+    fields = msgspec.json.decode(text)
+    task: Task = msgspec.convert(fields, next(cls for cls in get_args(Task) if cls.do == fields["do"]))
+    return task
+
+
+@dataclass(slots=True)
+class Result:
+    """Each task fills in what applies to it."""
+
+    problem: str | None = None
+    notes: list[str] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    hosts: list[HostReport] = field(default_factory=list)
+    sites: list[Asked] = field(default_factory=list)
+    films: dict[str, str] = field(default_factory=dict)
+    """Titles by id: the film that was collected, or those to choose from."""
+    source: str | None = None
+    """The name of the upload that it read."""
+    report: str | None = None
+    """The title of the report that it made."""
+    file: str | None = None
+    """The name of the file that it made."""
+
+
+def read_result(text: str) -> Result:
+    """The one type in it that msgspec does not know is a host's `Counter` of outcomes."""
+    return msgspec.json.decode(text, type=Result, dec_hook=lambda _, n: Counter(msgspec.convert(n, dict[Outcome, int])))
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    task: Task
+    state: State
+    started: datetime
+    ended: datetime | None
+    stopping: bool
+    progress: str
+    result: Result
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")

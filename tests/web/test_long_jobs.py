@@ -1,0 +1,75 @@
+import re
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from caifeng.errors import UsageError
+from caifeng.store import jobs
+from caifeng.workspace.jobs import Jobs, lease
+from caifeng.workspace.jobs_tasks import Crawl, Reread
+from loopback import page
+
+
+@pytest.fixture
+def site(serve):
+    return serve({"/": page("首页", *(f"/{n}" for n in range(40)))}, otherwise=lambda asked: page(asked.path))
+
+
+def test_a_crawl_is_watched_stopped_and_resumed(client, site, until):
+    task = {"do": "crawl", "urls": [site.home], "delay": 0.05}
+    assert [client.post("/api/jobs", json=task).json()["id"] for _ in range(2)] == [1, 1]
+    until(lambda: client.get("/api/jobs/1").json()["progress"])
+    client.post("/jobs/1/stop")
+    until(lambda: client.get("/api/jobs/1").json()["state"] == "stopped")
+    assert client.get("/api/hosts").json()["items"][0]["waiting"] > 0
+    resumed = client.post("/api/jobs/1/resume").json()["id"]
+    until(lambda: client.get(f"/api/jobs/{resumed}").json()["state"] == "done")
+    assert client.get("/api/status").json()["holds"]["pages"] == 41
+    assert site.paths.count("/") == 1
+    assert len(client.get(f"/api/outcomes?limit=99&host={site.origin[7:]}").json()["items"]) == 41
+
+
+def test_a_job_ends_with_a_killed_server_and_is_then_shown_as_interrupted(client, site, workspace, until):
+    command = [sys.executable, "-m", "caifeng", "serve", "--port", "0", "-w", workspace.path]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127.0.0.1:\d+", server.stderr.readline())[0]
+            task = {"do": "crawl", "urls": [site.home]}
+            job = httpx.post(f"{address}/api/jobs", json=task, timeout=60, trust_env=False).json()["id"]
+            until(lambda: site.paths)
+        finally:
+            server.kill()
+    until(lambda: client.get(f"/api/jobs/{job}").json()["state"] == "interrupted")
+    assert "Resume" in client.get(f"/jobs/{job}").text
+
+
+def test_a_job_whose_process_vanished_is_interrupted(workspace, db, no_jobs):
+    job = Jobs(workspace).start(Reread())
+    with lease(workspace, job.id):
+        jobs.begin(db, job.id)
+        assert Jobs(workspace).get(job.id).state == "running"
+    assert Jobs(workspace).get(job.id).state == "interrupted"
+
+
+def test_a_failure_is_explained_without_the_servers_paths(client, quick_jobs, workspace):
+    upload = client.post("/api/uploads", files={"files": ("空.csv", b"")}).json()["id"]
+    job = client.post("/api/jobs", json={"do": "import", "upload": upload}).json()
+    assert (job["state"], job["result"]["problem"]) == ("failed", "空.csv is empty.")
+
+
+def test_jobs_are_limited_in_number(workspace, no_jobs):
+    for n in range(8):
+        Jobs(workspace).start(Crawl(urls=[f"http://127.0.0.1/{n}"]))
+    with pytest.raises(UsageError, match="8 jobs are running"):
+        Jobs(workspace).start(Reread())
+
+
+def test_a_page_leaves_analysis_to_one_job(client, no_jobs, workspace, db, tmp_path):
+    (tmp_path / "f.csv").write_text("title,year\n海,2020\n", encoding="utf-8")
+    workspace.import_file(tmp_path / "f.csv", kind="film")
+    assert "Analysing what is new" in client.get("/films").text
+    assert client.get("/api/status").json()["current"] is False
+    assert client.get("/api/films").json()["total"] == 0
+    assert len(jobs.unfinished(db)) == 1
