@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 
 from caifeng import Workspace
 from caifeng.web.app import create_app
-from caifeng.workspace import jobs, jobs_running
+from caifeng.workspace import jobs
 from caifeng.workspace.jobs_process import run_job
 
 
@@ -17,7 +17,6 @@ from caifeng.workspace.jobs_process import run_job
 def demo_folder(tmp_path_factory):
     with Workspace(tmp_path_factory.mktemp("demo")) as made:
         made.demo()
-        jobs_running.catch_up(made)
     return made.path
 
 

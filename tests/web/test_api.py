@@ -38,6 +38,10 @@ def test_pages_cover_a_list_once(size, limit):
     assert [item for page in pages for item in page.items] == list(range(size))
 
 
+def test_the_demo_says_that_it_is_made_up(demo, client):
+    assert "are made up" in client.get("/").text
+
+
 def test_lists_are_paged(demo, client):
     first, rest = client.get("/api/films?limit=5").json(), client.get("/api/films?offset=5").json()
     assert (first["more"], rest["more"], first["total"]) == (True, False, 7)

@@ -7,7 +7,7 @@ import pytest
 
 from caifeng.errors import UsageError
 from caifeng.store import jobs
-from caifeng.workspace.jobs import Jobs, lease
+from caifeng.workspace.jobs import lease
 from caifeng.workspace.jobs_tasks import Crawl, Reread
 from loopback import page
 
@@ -46,11 +46,11 @@ def test_a_job_ends_with_a_killed_server_and_is_then_shown_as_interrupted(client
 
 
 def test_a_job_whose_process_vanished_is_interrupted(workspace, db, no_jobs):
-    job = Jobs(workspace).start(Reread())
+    job = workspace.jobs.start(Reread())
     with lease(workspace, job.id):
         jobs.begin(db, job.id)
-        assert Jobs(workspace).get(job.id).state == "running"
-    assert Jobs(workspace).get(job.id).state == "interrupted"
+        assert workspace.jobs.get(job.id).state == "running"
+    assert workspace.jobs.get(job.id).state == "interrupted"
 
 
 def test_a_failure_is_explained_without_the_servers_paths(client, quick_jobs, workspace):
@@ -61,9 +61,9 @@ def test_a_failure_is_explained_without_the_servers_paths(client, quick_jobs, wo
 
 def test_jobs_are_limited_in_number(workspace, no_jobs):
     for n in range(8):
-        Jobs(workspace).start(Crawl(urls=[f"http://127.0.0.1/{n}"]))
+        workspace.jobs.start(Crawl(urls=[f"http://127.0.0.1/{n}"]))
     with pytest.raises(UsageError, match="8 jobs are running"):
-        Jobs(workspace).start(Reread())
+        workspace.jobs.start(Reread())
 
 
 def test_a_page_leaves_analysis_to_one_job(client, no_jobs, workspace, db, tmp_path):

@@ -1,5 +1,3 @@
-from urllib.request import ProxyHandler, build_opener
-
 import pytest
 
 from caifeng import CaifengError
@@ -10,9 +8,8 @@ def test_the_analyses_find_what_the_sample_holds(workspace):
     assert sorted(len(merged.records) for merged in demo.films) == [2, 2, 3, 3, 3, 3, 3]
     assert sorted(topic.stories for topic in demo.topics) == [1, 1, 1, 2, 2, 3, 3, 3, 5]
     assert "纸鹤" in demo.topics[0].headline
-    assert [len(search.results[0].offers) for search in demo.searches] == [3, 3, 3]
-    with demo.served() as address, build_opener(ProxyHandler({})).open(address) as reply:
-        assert "虚构" in reply.read().decode()
+    assert [len(search.results[0].listings) for search in demo.searches] == [3, 3, 3]
+    assert workspace.jobs.is_current()
     assert workspace.demo().status == demo.status
 
 

@@ -1,13 +1,12 @@
 """`caifeng demo`."""
 
-import time
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from caifeng.cli.common import JsonOption, group, opened, show
+from caifeng.cli.serve import serve as serve_app
 from caifeng.output.messages import say
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ app = group()
 
 @app.command()
 def demo(
-    serve: Annotated[bool, typer.Option(help="Open the page of results, and serve it until Ctrl-C.")] = True,
+    serve: Annotated[bool, typer.Option(help="Open the results in the web app, until Ctrl-C.")] = True,
     workspace: Annotated[
         Path, typer.Option("--workspace", "-w", metavar="DIR", help="A folder for the made-up data.")
     ] = Path("caifeng-demo"),
@@ -32,15 +31,9 @@ def demo(
         show([found.status], as_json, {})
     else:
         _summarise(found)
-    say(f"\nThe page of results is {found.page}. Explore further with `caifeng search 台风 -w {workspace}`.")
+    say(f"\nExplore further with `caifeng search 台风 -w {workspace}` or `caifeng serve -w {workspace}`.")
     if serve:
-        import webbrowser
-
-        with found.served() as address, suppress(KeyboardInterrupt):
-            say(f"Serving it at {address}. Ctrl-C stops.")
-            webbrowser.open(address)
-            while True:
-                time.sleep(60)
+        serve_app(port=0, workspace=workspace)
 
 
 def _summarise(found: "Demo") -> None:

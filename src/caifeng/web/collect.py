@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter
 from caifeng.crawl.report import HostReport
 from caifeng.records import Outcome
 from caifeng.store.crawls import Visited
-from caifeng.web.context import LongJobs, Number, Paged, Wanted, Ws
+from caifeng.web.context import Number, Paged, Wanted, Ws
 from caifeng.web.view import Page, filled_in, go
 from caifeng.workspace import browsing
 from caifeng.workspace.jobs_tasks import Job, Task
@@ -21,44 +21,44 @@ _TASK = TypeAdapter[Task](Annotated[Task, Field(discriminator="do")])
 
 
 @api.post("/jobs", status_code=202)
-def start_job(jobs: LongJobs, task: Annotated[Task, Body(discriminator="do")]) -> Job:
+def start_job(ws: Ws, task: Annotated[Task, Body(discriminator="do")]) -> Job:
     """Starts a long job in a process of its own. Ask for it again to see how far it is."""
-    return jobs.start(task)
+    return ws.jobs.start(task)
 
 
 @api.get("/jobs")
-def list_jobs(jobs: LongJobs, wanted: Wanted) -> Paged[Job]:
+def list_jobs(ws: Ws, wanted: Wanted) -> Paged[Job]:
     """The newest first."""
-    return wanted.of(jobs.list())
+    return wanted.of(ws.jobs.list())
 
 
 @api.get("/jobs/{id}")
-def job(jobs: LongJobs, id: Number) -> Job:
-    return jobs.get(id)
+def job(ws: Ws, id: Number) -> Job:
+    return ws.jobs.get(id)
 
 
 @api.post("/jobs/{id}/stop")
-def stop_job(jobs: LongJobs, id: Number) -> Job:
+def stop_job(ws: Ws, id: Number) -> Job:
     """What it has stored stays."""
-    return jobs.stop(id)
+    return ws.jobs.stop(id)
 
 
 @api.post("/jobs/{id}/resume", status_code=202)
-def resume_job(jobs: LongJobs, id: Number, failures: bool = False) -> Job:
+def resume_job(ws: Ws, id: Number, failures: bool = False) -> Job:
     """A new job at the same task. A crawl goes on where it was, or tries its failures again."""
-    return jobs.resume(id, failures=failures)
+    return ws.jobs.resume(id, failures=failures)
 
 
 @api.delete("/jobs/{id}", status_code=204)
-def remove_job(jobs: LongJobs, id: Number) -> None:
+def remove_job(ws: Ws, id: Number) -> None:
     """With its upload, report or file. The records that it stored stay."""
-    jobs.remove(id)
+    ws.jobs.remove(id)
 
 
 @api.get("/jobs/{id}/file", response_class=FileResponse)
-def job_file(jobs: LongJobs, id: Number) -> Response:
+def job_file(ws: Ws, id: Number) -> Response:
     """What an export wrote."""
-    file = jobs.file(id)
+    file = ws.jobs.file(id)
     return FileResponse(file, filename=file.name, media_type="application/octet-stream")
 
 
@@ -89,8 +89,8 @@ async def _task_in_form(request: Request) -> Task:
 
 
 @pages.post("/jobs")
-def start(jobs: LongJobs, task: Annotated[Task, Depends(_task_in_form)]) -> Response:
-    return go(f"/jobs/{jobs.start(task).id}")
+def start(ws: Ws, task: Annotated[Task, Depends(_task_in_form)]) -> Response:
+    return go(f"/jobs/{ws.jobs.start(task).id}")
 
 
 @pages.get("/jobs/{id}")
@@ -99,13 +99,13 @@ def job_page(view: Page, found: Annotated[Job, Depends(job)]) -> Response:
 
 
 @pages.post("/jobs/{id}/stop")
-def stop(jobs: LongJobs, id: Number) -> Response:
-    return go(f"/jobs/{jobs.stop(id).id}")
+def stop(ws: Ws, id: Number) -> Response:
+    return go(f"/jobs/{ws.jobs.stop(id).id}")
 
 
 @pages.post("/jobs/{id}/resume")
-def resume(jobs: LongJobs, id: Number, failures: Annotated[bool, Form()] = False) -> Response:
-    return go(f"/jobs/{jobs.resume(id, failures=failures).id}")
+def resume(ws: Ws, id: Number, failures: Annotated[bool, Form()] = False) -> Response:
+    return go(f"/jobs/{ws.jobs.resume(id, failures=failures).id}")
 
 
 @pages.post("/jobs/{id}/remove", dependencies=[Depends(remove_job)])

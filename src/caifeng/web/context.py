@@ -7,7 +7,6 @@ from typing import Annotated, Generic, TypeVar
 from fastapi import Depends, Path, Query, Request
 
 from caifeng.workspace import Workspace
-from caifeng.workspace.jobs import Jobs
 
 T = TypeVar("T")
 
@@ -27,13 +26,6 @@ async def _workspace(request: Request) -> AsyncIterator[Workspace]:
 
 
 Ws = Annotated[Workspace, Depends(_workspace)]
-
-
-def _jobs(ws: Ws) -> Jobs:
-    return Jobs(ws)
-
-
-LongJobs = Annotated[Jobs, Depends(_jobs)]
 Number = Annotated[int, Path(ge=1, le=2**53)]
 
 

@@ -18,7 +18,7 @@ from caifeng.output.wording import Language, Wording
 from caifeng.records import Film
 from caifeng.store.films import Order
 from caifeng.web import reports
-from caifeng.web.context import LongJobs, Paged, Wanted, Ws
+from caifeng.web.context import Paged, Wanted, Ws
 from caifeng.web.view import Page, go
 from caifeng.workspace.jobs_tasks import Job
 
@@ -87,11 +87,11 @@ def films_like(ws: Ws, name: str, wanted: Wanted) -> Paged[Similar]:
 
 
 @api.get("/films/{name}/report")
-def film_report(ws: Ws, jobs: LongJobs, shown: Named, language: Language = "zh") -> Job | None:
+def film_report(ws: Ws, shown: Named, language: Language = "zh") -> Job | None:
     """The job that analyses its reviews; once that is done, /api/reports has the report. Null means ask again."""
     if not (stamp := ws.film.stamp(shown.id)):
         raise CaifengError(f"No stored review is about {shown.film.title}.")
-    return jobs.film_report(shown.id, stamp, language)
+    return ws.jobs.film_report(shown.id, stamp, language)
 
 
 @api.get("/films/{name}/poster", response_class=FileResponse)
@@ -129,9 +129,9 @@ def films_page(view: Page, ws: Ws, found: Annotated[Paged[Merged], Depends(find_
 
 
 @pages.get("/films/{name}")
-def film_page(view: Page, ws: Ws, jobs: LongJobs, shown: Named) -> Response:
+def film_page(view: Page, ws: Ws, shown: Named) -> Response:
     stamp = ws.film.stamp(shown.id)
-    job = jobs.film_report(shown.id, stamp, view.language) if stamp else None
+    job = ws.jobs.film_report(shown.id, stamp, view.language) if stamp else None
     done = job and job.result.report and reports.drawn(reports.report(ws, job.id), job.id, f"/films/{shown.id}/reviews")
     like, stars = ws.film.like(shown.id, limit=6), _star_chart(view.t, shown.film)
     return view.page(
@@ -147,10 +147,10 @@ def _star_chart(t: Wording, film: Film) -> Markup | None:
 
 
 @pages.get("/films/{name}/reviews")
-def reviews_page(view: Page, ws: Ws, jobs: LongJobs, shown: Named, behind: reports.Filter, wanted: Wanted) -> Response:
-    job = film_report(ws, jobs, shown, view.language)
+def reviews_page(view: Page, ws: Ws, shown: Named, behind: reports.Filter, wanted: Wanted) -> Response:
+    job = film_report(ws, shown, view.language)
     if not (job and job.result.report):
-        return film_page(view, ws, jobs, shown)  # it reloads this address when the report is made
+        return film_page(view, ws, shown)  # it reloads this address when the report is made
     voices = reports.report_reviews(ws, job.id, behind, wanted)
     return view.page(
         "voices", report=reports.report(ws, job.id), voices=voices, behind=behind, back=f"/films/{shown.id}"

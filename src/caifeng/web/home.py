@@ -7,9 +7,10 @@ from fastapi import APIRouter, Depends, Response
 
 from caifeng.records import Article, Film, Kind, Offer, Record, Review
 from caifeng.web import news
-from caifeng.web.context import LongJobs, Number, Paged, Wanted, Ws
+from caifeng.web.context import Number, Paged, Wanted, Ws
 from caifeng.web.view import Page, go
 from caifeng.workspace import browsing
+from caifeng.workspace.demo import is_demo
 from caifeng.workspace.exporting import record_row
 from caifeng.workspace.searching import Hit
 from caifeng.workspace.status import Status
@@ -31,10 +32,10 @@ class Stored:
 
 
 @api.get("/status")
-def status(ws: Ws, jobs: LongJobs) -> State:
+def status(ws: Ws) -> State:
     """What the workspace holds."""
-    jobs.catch_up()
-    return State(ws.status(), jobs.is_current())
+    ws.jobs.catch_up()
+    return State(ws.status(), ws.jobs.is_current())
 
 
 @api.get("/search")
@@ -51,7 +52,7 @@ def record(ws: Ws, number: Number) -> Stored:
 
 
 @pages.get("/")
-def home_page(view: Page, ws: Ws, jobs: LongJobs) -> Response:
+def home_page(view: Page, ws: Ws) -> Response:
     topics = ws.topics.hot(limit=8)
     return view.page(
         "home",
@@ -59,8 +60,9 @@ def home_page(view: Page, ws: Ws, jobs: LongJobs) -> Response:
         topics=topics,
         curves=news.small_curves(ws, topics, 7, None),
         films=ws.film.find(limit=6).films,
+        made_up=is_demo(ws),
         poster=ws.film.poster,
-        jobs=jobs.list()[:5],
+        jobs=ws.jobs.list()[:5],
     )
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from caifeng.reviews.report.data import Report
 from caifeng.reviews.report.views import Figures, quoted
-from caifeng.web.context import LongJobs, Number, Paged, Wanted, Ws
+from caifeng.web.context import Number, Paged, Wanted, Ws
 from caifeng.web.view import Page, View, attachment
 from caifeng.workspace import jobs_reports
 from caifeng.workspace.jobs_reports import Voice
@@ -56,15 +56,15 @@ def drawn(made: Report, id: int, path: str) -> dict[str, object]:
 
 
 @pages.get("/reports")
-def reports_page(view: Page, ws: Ws, jobs: LongJobs, wanted: Wanted) -> Response:
-    made = [job for job in jobs.list() if isinstance(job.task, Analyse)]
+def reports_page(view: Page, ws: Ws, wanted: Wanted) -> Response:
+    made = [job for job in ws.jobs.list() if isinstance(job.task, Analyse)]
     return view.page("reports", jobs=wanted.of(made), stored=ws.status().reviews)
 
 
 @pages.get("/reports/{id}")
-def report_page(view: Page, ws: Ws, jobs: LongJobs, id: Number) -> Response:
+def report_page(view: Page, ws: Ws, id: Number) -> Response:
     return view.page(
-        "report", task=jobs.get(id).task, workbook=None, **drawn(report(ws, id), id, f"/reports/{id}/reviews")
+        "report", task=ws.jobs.get(id).task, workbook=None, **drawn(report(ws, id), id, f"/reports/{id}/reviews")
     )
 
 

@@ -11,7 +11,6 @@ from caifeng.errors import CaifengError, UsageError
 from caifeng.web.app import create_app
 from caifeng.web.guard import is_loopback
 from caifeng.workspace import Workspace
-from caifeng.workspace.jobs import Jobs
 
 
 def serve(
@@ -28,7 +27,7 @@ def serve(
     if token is not None and not re.fullmatch(r"[A-Za-z0-9._~-]{16,}", token):
         raise UsageError("A token needs 16 or more letters, digits or marks from . _ ~ -")
     with _listen(host, port) as listener:
-        Jobs(workspace).catch_up(anyway=True)  # the user's word lists may have changed
+        workspace.jobs.catch_up(anyway=True)  # the user's word lists may have changed
         app = create_app(workspace.path.absolute(), token)
         config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=3)
         name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
 from pydantic import BaseModel
 
 from caifeng.records import Kind
-from caifeng.web.context import LongJobs, Ws
+from caifeng.web.context import Ws
 from caifeng.web.view import Page, go
 from caifeng.workspace.jobs_tasks import Analyse, Import
 from caifeng.workspace.upload_previews import Upload, preview
@@ -34,8 +34,8 @@ def _by_field(pairs: Sequence[str]) -> dict[str, str]:
     return dict(pair.partition("=")[::2] for pair in pairs if pair)
 
 
-def _add(ws: Ws, jobs: LongJobs, files: list[UploadFile]) -> str:
-    return Uploads(ws).add([(file.filename, file.file) for file in files if file.filename], used=jobs.uploads())
+def _add(ws: Ws, files: list[UploadFile]) -> str:
+    return Uploads(ws).add([(file.filename, file.file) for file in files if file.filename], used=ws.jobs.uploads())
 
 
 Added = Annotated[str, Depends(_add)]
@@ -69,11 +69,11 @@ def upload_page(view: Page, ws: Ws, id: str, reading: Annotated[Reading, Query()
 
 
 @pages.post("/uploads/{id}/import")
-def store(jobs: LongJobs, id: str, reading: Annotated[Reading, Form()]) -> Response:
-    return go(f"/jobs/{jobs.start(Import(upload=id, kind=reading.kind, columns=reading.columns)).id}")
+def store(ws: Ws, id: str, reading: Annotated[Reading, Form()]) -> Response:
+    return go(f"/jobs/{ws.jobs.start(Import(upload=id, kind=reading.kind, columns=reading.columns)).id}")
 
 
 @pages.post("/uploads/{id}/analyse")
-def analyse(view: Page, jobs: LongJobs, id: str, reading: Annotated[Reading, Form()]) -> Response:
+def analyse(view: Page, ws: Ws, id: str, reading: Annotated[Reading, Form()]) -> Response:
     task = Analyse(upload=id, columns=reading.columns, by=reading.by or None, language=view.language)
-    return go(f"/jobs/{jobs.start(task).id}")
+    return go(f"/jobs/{ws.jobs.start(task).id}")

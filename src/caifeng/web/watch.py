@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Depends, Form, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
 
 from caifeng.errors import UsageError
-from caifeng.web.context import LongJobs, Paged, Wanted, Ws
+from caifeng.web.context import Paged, Wanted, Ws
 from caifeng.web.view import Page, filled_in, go
 from caifeng.workspace.jobs_tasks import Watch
 from caifeng.workspace.watch_results import Alert, Section, Watched
@@ -105,8 +105,8 @@ def alerts(ws: Ws, wanted: Wanted) -> Paged[Alert]:
 
 
 @pages.get("/watch")
-def watch_page(view: Page, ws: Ws, jobs: LongJobs, raised: Annotated[Paged[Alert], Depends(alerts)]) -> Response:
-    last = next((job for job in jobs.list() if isinstance(job.task, Watch)), None)
+def watch_page(view: Page, ws: Ws, raised: Annotated[Paged[Alert], Depends(alerts)]) -> Response:
+    last = next((job for job in ws.jobs.list() if isinstance(job.task, Watch)), None)
     return view.page("watch", watched=ws.watch.watched(), alerts=raised, job=last)
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from caifeng.workspace.extracting import Extracted
     from caifeng.workspace.film import FilmJobs
     from caifeng.workspace.importing import Imported
+    from caifeng.workspace.jobs import Jobs
     from caifeng.workspace.reviews import ReviewJobs
     from caifeng.workspace.searching import Hit
     from caifeng.workspace.shop import ShopJobs
@@ -140,6 +141,12 @@ class Workspace(Folder):
         from caifeng.workspace.film import FilmJobs
 
         return FilmJobs(self)
+
+    @cached_property
+    def jobs(self) -> Jobs:
+        from caifeng.workspace.jobs import Jobs
+
+        return Jobs(self)
 
     @cached_property
     def reviews(self) -> ReviewJobs:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -16,10 +15,11 @@ from caifeng.sample.server import serving
 from caifeng.sample.web import sites
 from caifeng.store import pages, records
 from caifeng.store.database import FILE_NAME
-from caifeng.workspace.demo_page import demo_page
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.jobs_running import catch_up
 
 if TYPE_CHECKING:
-    from caifeng.news.results import Development, Point, Topic
+    from caifeng.news.results import Topic
     from caifeng.reviews.report.data import Report
     from caifeng.shop.results import Answer
     from caifeng.workspace import Workspace
@@ -34,20 +34,17 @@ _QUERIES = ("3000以内 手机", "降噪耳机", "电饭锅")
 
 @dataclass(frozen=True, slots=True)
 class Demo:
-    page: Path
     sites: Mapping[str, str]
     """Names by host and port."""
     status: Status
     films: list[Merged]
     reviews: Report
     topics: list[Topic]
-    timelines: Mapping[str, list[Development]]
-    curves: list[Point]
     searches: list[Answer]
 
-    def served(self) -> AbstractContextManager[str]:
-        """Serves the page of results to this machine, and gives its address."""
-        return serving({"/": self.page.read_text(encoding="utf-8")})
+
+def is_demo(folder: Folder) -> bool:
+    return (folder.path / _ROOTS).exists()
 
 
 def run_demo(workspace: Workspace) -> Demo:
@@ -57,20 +54,15 @@ def run_demo(workspace: Workspace) -> Demo:
         workspace.database(create=True)
         (workspace.path / _ROOTS).write_text("\n".join(roots), encoding="utf-8")
         workspace.crawl(list(roots), delay=0)
-    topics = workspace.topics.hot()
-    demo = Demo(
-        page=workspace.path / "demo.html",
+    catch_up(workspace)
+    return Demo(
         sites={urlsplit(root).netloc: name for root, name in roots.items()},
         status=workspace.status(),
         films=sorted(workspace.film.list(), key=lambda merged: -(merged.film.rating or 0)),
         reviews=workspace.reviews.report(subject=_REVIEWED),
-        topics=topics,
-        timelines={topic.id: workspace.topics.developments(topic.id) for topic in topics[:4]},
-        curves=workspace.topics.curves([topic.id for topic in topics[:3]], unit="day"),
+        topics=workspace.topics.hot(),
         searches=[workspace.shop.search(query) for query in _QUERIES],
     )
-    demo.page.write_text(demo_page(demo), encoding="utf-8")
-    return demo
 
 
 def _clear(workspace: Workspace) -> None:

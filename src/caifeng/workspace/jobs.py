@@ -18,7 +18,6 @@ from caifeng.errors import CaifengError, UsageError
 from caifeng.output.wording import Language
 from caifeng.records import BEIJING
 from caifeng.store import jobs, revisions
-from caifeng.workspace import Workspace
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.jobs_tasks import Analyse, AnalyseFilm, CatchUp, Crawl, Import, Job, Task, read_result, read_task
 from caifeng.workspace.uploads import Uploads
@@ -30,13 +29,13 @@ _SECONDS_TO_BEGIN, _SECONDS_BETWEEN_TRIES = 60, 10
 
 
 class Jobs:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._db = workspace, workspace.database(create=True)
+    def __init__(self, folder: Folder) -> None:
+        self._folder, self._db = folder, folder.database(create=True)
 
     def start(self, task: Task) -> Job:
         """Gives the job that is at this very task already, if there is one."""
         if isinstance(task, Import | Analyse) and task.upload is not None:
-            Uploads(self._workspace).path(task.upload)
+            Uploads(self._folder).path(task.upload)
         with self._db.transaction():
             active = [job for job in self.list() if job.active]
             if same := next((job for job in active if job.task == task), None):
@@ -44,8 +43,7 @@ class Jobs:
             if len(active) >= _MOST_ASKED_FOR:
                 raise UsageError(f"{len(active)} jobs are running. Wait for one to end, or stop one.")
             number = jobs.add(self._db, msgspec.json.encode(task).decode(), None)
-        launch(self._workspace.path, number)
-        return self.get(number)
+        return self._launched(number)
 
     def get(self, id: int) -> Job:
         if not (row := jobs.get(self._db, id)):
@@ -67,9 +65,9 @@ class Jobs:
         if (job := self.get(id)).active:
             raise UsageError(f"Job {id} is running. Stop it first.")
         jobs.remove(self._db, id)
-        shutil.rmtree(folder_of(self._workspace, id), ignore_errors=True)
+        shutil.rmtree(folder_of(self._folder, id), ignore_errors=True)
         if (upload := getattr(job.task, "upload", None)) and upload not in self.uploads():
-            Uploads(self._workspace).remove(upload)
+            Uploads(self._folder).remove(upload)
 
     def uploads(self) -> Collection[str]:
         """Those that jobs were given."""
@@ -78,7 +76,7 @@ class Jobs:
     def file(self, id: int) -> Path:
         if not (name := self.get(id).result.file):
             raise CaifengError(f"Job {id} has made no file.")
-        return folder_of(self._workspace, id) / name
+        return folder_of(self._folder, id) / name
 
     def is_current(self) -> bool:
         return revisions.watermark(self._db, CAUGHT_UP) >= revisions.latest(self._db)
@@ -109,7 +107,11 @@ class Jobs:
             if last:
                 self.remove(last.id)
             number = jobs.add(self._db, msgspec.json.encode(task).decode(), slot)
-        launch(self._workspace.path, number)
+        return self._launched(number)
+
+    def _launched(self, number: int) -> Job:
+        shutil.rmtree(folder_of(self._folder, number), ignore_errors=True)  # from a store that was since replaced
+        launch(self._folder.path, number)
         return self.get(number)
 
     def _job(self, row: jobs.Row) -> Job:
@@ -123,7 +125,7 @@ class Jobs:
 
     def _is_dead(self, row: jobs.Row) -> bool:
         if row.state == "running":
-            with suppress(Timeout), lease(self._workspace, row.n).acquire(blocking=False):
+            with suppress(Timeout), lease(self._folder, row.n).acquire(blocking=False):
                 return True
         return row.state == "waiting" and time.time() - row.started > _SECONDS_TO_BEGIN
 

@@ -17,7 +17,7 @@ from caifeng.errors import CaifengError
 from caifeng.store import jobs
 from caifeng.workspace import Workspace
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.jobs import Jobs, folder_of, lease
+from caifeng.workspace.jobs import folder_of, lease
 from caifeng.workspace.jobs_running import perform
 from caifeng.workspace.jobs_tasks import Result
 from caifeng.workspace.uploads import without_paths
@@ -86,10 +86,10 @@ def run_job(path: Path, number: int, attendant: _Attendant | None = None) -> Non
         state: jobs.State = "failed"
         try:
             with attendant.attending(workspace) if attendant else nullcontext():
-                perform(workspace, Jobs(workspace).get(number).task, result, folder_of(workspace, number))
+                perform(workspace, workspace.jobs.get(number).task, result, folder_of(workspace, number))
             state = "failed" if result.problem else "done"
         except KeyboardInterrupt:
-            state = "stopped" if Jobs(workspace).get(number).stopping else "interrupted"
+            state = "stopped" if workspace.jobs.get(number).stopping else "interrupted"
         except (CaifengError, OSError) as error:
             result.problem = without_paths(path, str(error))
         except Exception as error:

@@ -34,7 +34,7 @@ def catch_up(workspace: Workspace) -> None:
     with FileLock(workspace.path / "locks" / "catch-up", mode=0o600):
         latest = revisions.latest(workspace.database())
         for step in (
-            lambda: searching._catch_up(workspace),
+            lambda: searching.catch_up(workspace),
             lambda: workspace.topics.update(),
             lambda: Shelf(workspace),
             lambda: advice_evidence.catch_up(workspace, vocabulary_of(workspace)),
