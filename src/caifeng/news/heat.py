@@ -63,7 +63,7 @@ class Period:
     def _running(counts: np.ndarray) -> np.ndarray:
         """The part collected by the start and by the end of each hour."""
         totals = np.cumsum(counts)
-        return np.column_stack([totals - counts, totals]).ravel() / float(counts.sum() or 1)
+        return np.asarray(np.column_stack([totals - counts, totals]).ravel() / (counts.sum() or 1))
 
 
 class Heat(NamedTuple):

@@ -84,11 +84,11 @@ class Vectors:
         )
 
     def centroids(self) -> Vectors:
-        """At length 1, so that products are cosines again. Chance plays less part in them."""
+        """At length 1, so that products are cosines again. They are seldom alike by chance, crowd or not."""
         terms, names = self.terms.copy(), self.names.copy()
         normalise(terms)
         normalise(names)
-        return replace(self, terms=terms, names=names, crowds=self.crowds**0.25)
+        return replace(self, terms=terms, names=names, crowds=np.ones_like(self.crowds))
 
 
 def trimmed(bags: csr_array, rarity: Rarity) -> csr_array:

@@ -14,15 +14,15 @@ from caifeng.news.stories import Lead
 from caifeng.news.stream import Arrival
 from caifeng.news.terms import bags
 
-NEW, LINKED, ON_TOPIC = 0.94, 0.033, 0.065
+NEW, LINKED, ON_TOPIC = 0.94, 0.033, 0.07
 """The scores from which the answer is yes."""
 DECAY = Decay(days=1, power=0.25)
 _EARLIER = 15_000
 _CONTINUES = 0.05
-_SURE, _DRIFT = 0.15, 2
-"""A profile learns from the stories that score this much, which come to count twice as much as the examples."""
+_SURE = 0.13
+"""A profile learns from the stories that score this much, which come to count as much as the examples."""
 _STEP = 20
-_CONTEXT = 0.6
+_CONTEXT = 0.8
 
 
 class Stories(NamedTuple):
@@ -97,7 +97,7 @@ def track(stories: Stories, topics: Ints, examples: Sequence[int]) -> Floats:
         scores[start : start + _STEP] = found = block @ profile
         if (sure := np.flatnonzero(found >= _SURE)).size:
             learnt += block[sure].sum(axis=0)
-            profile = seed + _DRIFT * learnt / max(float(np.linalg.norm(learnt)), 2)
+            profile = seed + learnt / max(float(np.linalg.norm(learnt)), 2)
             profile /= np.linalg.norm(profile)
     own = (scores / np.sqrt(space.crowded(stories.vectors).crowds))[stories.places]
     return np.asarray(own + _CONTEXT * ((np.bincount(topics, own) / np.bincount(topics))[topics] - own), np.float32)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,7 +47,7 @@ class TopicJobs:
 
     def update(self) -> int:
         """Takes in the articles stored since the last time, and says how many there were."""
-        if getattr(self._folder, "as_is", False) or not topic_memory.is_behind(self._folder.database()):
+        if self._folder.as_is or not topic_memory.is_behind(self._folder.database()):
             return 0
         from caifeng.workspace.topic_updates import catch_up
 
@@ -97,10 +97,14 @@ class TopicJobs:
         return topic_views.hot(db, topic_views.period(db, days, end), limit, muted)
 
     def topic(self, id: str, *, days: float | None = None, end: datetime | None = None) -> Topic:
+        """Without `days`, over all time, but at the stage that the last week puts it at."""
         from caifeng.workspace import topic_views
 
         number, db = self._number(id), self._folder.database()
-        return topic_views.one(db, number, topic_views.period(db, days, end))
+        topic = topic_views.one(db, number, topic_views.period(db, days, end))
+        return (
+            topic if days else replace(topic, stage=topic_views.one(db, number, topic_views.period(db, 7, end)).stage)
+        )
 
     def developments(self, id: str) -> list[Development]:
         """A topic's timeline, oldest first."""
