@@ -26,9 +26,11 @@ _NAME_WEIGHT = 1.2
 _VERB_WEIGHT = 0.8
 _NUMBER_WEIGHT = 0.4
 _PAIR_WEIGHT = 0.6
-_SUBJECT_WEIGHT = 2.0
+_SUBJECT_WEIGHT = 5.2
+_QUOTED_WEIGHT = 0.8
 _GRAMMAR = frozenset("cdefmopqrtuy")
 """The first letters of jieba's tags for conjunctions, adverbs, numerals, pronouns, times and so on."""
+_QUOTED = re.compile(r"[“「《](\w{2,6})[”」》\"]")
 _FIGURE = re.compile(r"(?!(19|20)\d\d$)\d[\d.]{2,}")
 
 
@@ -78,7 +80,7 @@ def bags(leads: Sequence[Lead]) -> csr_array:
     pairs = _counted(
         rows[pair], pair_keys, np.full(len(pair), _TITLE_WEIGHT), np.full(len(pair), _PAIR_WEIGHT), len(leads)
     )
-    return csr_array(words + pairs + _subjects(leads))
+    return csr_array(words + pairs + _marked_names(leads))
 
 
 def matrix(rows: Iterable[tuple[NDArray[np.int32], NDArray[np.float32]]]) -> csr_array:
@@ -100,11 +102,15 @@ def _counted(
     return coo_array((values.astype(np.float32), np.divmod(cells, KEYS)), shape=(height, KEYS)).tocsr()
 
 
-def _subjects(leads: Sequence[Lead]) -> csr_array:
-    found = {n: subject for n, lead in enumerate(leads) if (subject := lead.subject)}
-    keys = np.array([key_of(subject, name=True) for subject in found.values()], np.int64)
-    weights = np.full(len(found), _SUBJECT_WEIGHT * (1 + np.log(_TITLE_WEIGHT)), np.float32)
-    return coo_array((weights, (np.array(list(found), np.int64), keys)), shape=(len(leads), KEYS)).tocsr()
+def _marked_names(leads: Sequence[Lead]) -> csr_array:
+    """Names that no dictionary has: a notice's subject, and the quoted name of a storm, a ship or a work."""
+    cells = {}
+    for n, lead in enumerate(leads):
+        cells |= {(n, key_of(name, name=True)): _QUOTED_WEIGHT for name in _QUOTED.findall(lead.title + lead.text[:80])}
+        if subject := lead.subject:
+            cells[n, key_of(subject, name=True)] = _SUBJECT_WEIGHT
+    places = np.array(list(cells), np.int64).reshape(-1, 2).T
+    return coo_array((np.array(list(cells.values()), np.float32), tuple(places)), shape=(len(leads), KEYS)).tocsr()
 
 
 @cache
