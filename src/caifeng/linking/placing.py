@@ -32,7 +32,7 @@ def fit(matcher: Matcher[P], profile: P, exemplars: Sequence[P]) -> float:
 
     What is nothing like the first exemplar is not compared with the rest.
     """
-    scores = []
+    scores: list[float] = []
     for exemplar in exemplars:
         comparison = matcher.compare(profile, exemplar)
         if comparison.conflicts or (not scores and comparison.score < matcher.threshold / 2):

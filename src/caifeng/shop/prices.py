@@ -6,7 +6,7 @@ from decimal import Decimal
 from caifeng.records import Offer
 from caifeng.shop.matching import differences
 from caifeng.shop.results import Listing, UnitPrice
-from caifeng.shop.titles import Pairs, Title
+from caifeng.shop.titles import Pairs, Summary
 
 _USUAL_RATING, _PRIOR_REVIEWS = 4.0, 20
 _MOST_VARIANTS = 200
@@ -33,7 +33,7 @@ def cheapest(listings: Iterable[Listing]) -> Listing | None:
     return min(on_sale, key=lambda listing: cost(listing.offer), default=None)
 
 
-def unit_price(offer: Offer, title: Title) -> UnitPrice | None:
+def unit_price(offer: Offer, title: Summary) -> UnitPrice | None:
     if offer.price is None or title.quantity is None:
         return None
     size, unit = title.quantity
@@ -50,7 +50,7 @@ def opinion(offers: Iterable[Offer]) -> float | None:
     return round(stars / (sum(count for _, count in rated) + _PRIOR_REVIEWS), 3)
 
 
-def variants(titles: Sequence[Title]) -> list[str]:
+def variants(titles: Sequence[Summary]) -> list[str]:
     """The variant of each offer of one product. One that says too little to choose between variants stands apart."""
     named: dict[Pairs, str] = {}
     fullest: list[Pairs] = []

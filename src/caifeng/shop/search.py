@@ -10,7 +10,7 @@ from typing import NamedTuple
 from caifeng.shop.matching import differences
 from caifeng.shop.models import Model, with_digits
 from caifeng.shop.results import Query
-from caifeng.shop.titles import Title, read, spelled
+from caifeng.shop.titles import Summary, Title, read, spelled
 from caifeng.shop.vocabulary import Vocabulary, cut
 
 _LATIN, _OTHER = re.compile(r"[a-z]+|\d+"), re.compile(r"[^\W\da-z_]+")
@@ -168,10 +168,10 @@ class Ranking:
         most = max(votes.values())
         return {n: score * (0.92 + 0.08 * votes[kinds[n]] / most) for n, score in scores.items()}
 
-    def is_asked_variant(self, title: Title) -> bool:
+    def is_asked_variant(self, title: Summary) -> bool:
         return any(value for _, value in self._title.configuration) and not self._is_other_variant(title)
 
-    def _is_other_variant(self, title: Title) -> bool:
+    def _is_other_variant(self, title: Summary) -> bool:
         stated = tuple(pair for pair in self._title.configuration if pair[1] and pair[0] != "bundle")
         return bool(stated) and any(differences(stated, title.configuration))
 

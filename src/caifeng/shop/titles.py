@@ -31,11 +31,20 @@ _FACTS = {
 Pairs = tuple[tuple[str, str], ...]
 
 
-class Title(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    text: str
-    """Folded, without sales talk, and with one spelling for each known word."""
+class Summary(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """All that a list of offers needs. It can be decoded from a stored `Title` without the rest."""
+
     brand: str | None
     kind: str | None
+    configuration: Pairs
+    """What makes it a variant, such as memory or pack size."""
+    quantity: tuple[float, str] | None
+    """What the price buys, in `ml`, `g` or `piece`."""
+
+
+class Title(Summary, frozen=True):
+    text: str
+    """Folded, without sales talk, and with one spelling for each known word."""
     accessory: bool
     """Whether it is made for another product."""
     kinds: tuple[str, ...]
@@ -57,9 +66,6 @@ class Title(msgspec.Struct, frozen=True, array_like=True, gc=False):
     words: tuple[str, ...]
     divisions: Pairs
     """What makes it another thing, such as a book's volume."""
-    configuration: Pairs
-    """What makes it a variant, such as memory or pack size."""
-    quantity: tuple[float, str] | None
 
 
 def read_offer(offer: Offer, known: Vocabulary | None = None) -> Title:

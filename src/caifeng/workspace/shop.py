@@ -24,7 +24,8 @@ from caifeng.workspace.shop_products import catch_up, vocabulary_of
 
 if TYPE_CHECKING:
     from caifeng.output.wording import Language
-    from caifeng.shop.advice.results import Advice, Comparison, Suggestions
+    from caifeng.shop.advice.personal import Suggestions
+    from caifeng.shop.advice.results import Advice, Comparison
     from caifeng.workspace import Workspace
 
 Columns = Mapping[str, str] | None

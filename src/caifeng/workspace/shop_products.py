@@ -12,7 +12,7 @@ from caifeng.linking import placing
 from caifeng.records import Offer
 from caifeng.shop import matching, prices
 from caifeng.shop.search import terms
-from caifeng.shop.titles import Title, read_offer
+from caifeng.shop.titles import Summary, Title, read_offer
 from caifeng.shop.vocabulary import Vocabulary, vocabulary
 from caifeng.store import decisions, groups, offers, records, revisions
 from caifeng.store.database import Database
@@ -28,6 +28,7 @@ _BATCH = 1000
 _BLOCK = 40
 """The most exemplars that one key brings."""
 _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Title).decode
+_decode_summary = msgspec.msgpack.Decoder(Summary).decode
 
 
 def vocabulary_of(folder: Folder) -> Vocabulary:
@@ -45,6 +46,10 @@ def titles_of(db: Database, numbers: Iterable[int]) -> dict[int, Title]:
     return {n: _decode(title) for n, title in offers.titles(db, numbers).items()}
 
 
+def summaries_of(db: Database, numbers: Iterable[int]) -> dict[int, Summary]:
+    return {n: _decode_summary(title) for n, title in offers.titles(db, numbers).items()}
+
+
 def shop_of(offer: Offer) -> str:
     """All that `--shop` may call it by."""
     return fold(f"{offer.site or ''} {offer.seller or ''}")
@@ -52,7 +57,7 @@ def shop_of(offer: Offer) -> str:
 
 def catch_up(folder: Folder, known: Vocabulary) -> None:
     db = folder.database()
-    reader = _hashed(f"{__version__} {known.digest}")
+    reader = _hashed(f"{__version__} {known.digest} {Title.__struct_fields__}")
     if revisions.watermark(db, "title reader") != reader:
         with db.transaction():
             offers.clear(db)

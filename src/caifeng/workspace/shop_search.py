@@ -10,18 +10,19 @@ from caifeng.records import BEIJING, Offer
 from caifeng.shop import prices
 from caifeng.shop.results import Listing, Order, Product, Query
 from caifeng.shop.search import ENOUGH, Ranking
-from caifeng.shop.titles import Title
+from caifeng.shop.titles import Summary
 from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import groups, ledger, offers, records
 from caifeng.store.database import Database
 from caifeng.store.offers import Filters
-from caifeng.workspace.shop_products import shop_of, titles_of
+from caifeng.workspace.shop_products import shop_of, summaries_of, titles_of
 
-_LOOKED_AT, _FOR_EACH_RESULT = 400, 10
+_LOOKED_AT, _FOR_EACH_RESULT = 300, 10
 """How many offers of one attempt are scored."""
 _OF_ONE_PRODUCT = 5
-_NEARLY = 0.8
-"""In any order but relevance, only what scores this part of the best is shown: else a case is the cheapest phone."""
+_FAIRLY, _NEARLY = 0.4, 0.8
+"""The part of the best score that a result needs: more in an order other than relevance, or a case would be the
+cheapest phone."""
 
 
 def find(
@@ -30,7 +31,7 @@ def find(
     ranking = Ranking(query, known, offers.count(db), cache(partial(offers.holders, db)))
     candidates = _gather(db, ranking, query, filters, order, limit, each_offer)
     scores = ranking.agreed(candidates.scores, candidates.kinds)
-    least = ENOUGH if order == "relevance" else max(ENOUGH, _NEARLY * max(scores.values(), default=0))
+    least = max(ENOUGH, (_FAIRLY if order == "relevance" else _NEARLY) * max(scores.values(), default=0))
     ranked = [n for n in scores if scores[n] >= least]
     if order not in ("price", "unit-price", "opinion"):  # those come from the index in their order
         ranked.sort(key=lambda n: -scores[n])
@@ -103,7 +104,7 @@ def product(
     score: float | None = None,
 ) -> Product:
     """`lead` is the offer that gives it its title, and without a `number` its id."""
-    titles, now = titles_of(db, members), datetime.now(BEIJING)
+    titles, now = summaries_of(db, members), datetime.now(BEIJING)
     variants = dict(zip(titles, prices.variants(list(titles.values())), strict=True))
     stored = {n: cast(Offer, records.get(db, n)) for n in shown}
     listings = [
@@ -124,9 +125,9 @@ def product(
     )
 
 
-def _places(listings: Sequence[Listing], titles: Mapping[int, Title], ranking: Ranking | None) -> dict[str, int]:
+def _places(listings: Sequence[Listing], titles: Mapping[int, Summary], ranking: Ranking | None) -> dict[str, int]:
     """The variant that was asked for comes first, and then the cheaper."""
-    first: dict[str, Title] = {}
+    first: dict[str, Summary] = {}
     for listing in listings:
         first.setdefault(listing.variant, titles[listing.record])
     ordered = sorted(first, key=lambda variant: not (ranking and ranking.is_asked_variant(first[variant])))
