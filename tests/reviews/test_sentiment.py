@@ -57,7 +57,7 @@ def test_a_softened_complaint_is_not_negative(model):
 def test_only_unsure_texts_get_a_second_opinion():
     texts = ["非常满意，很好用", "今天收到的", "太差了，后悔", "周六下午去的"]
     first, second = sentiment.bundled(quick=True).logits(texts), sentiment.bundled().second().logits(texts)
-    due = np.where([False, True, False, True], (first + second) / 2, first)
+    due = np.where([False, True, False, False], (first + second) / 2, first)
     assert sentiment.bundled().logits(texts) == pytest.approx(due, abs=1e-4)
 
 
@@ -123,3 +123,8 @@ def test_files_that_are_no_model_are_refused(tmp_path):
         vectors.Vectors(["好"], np.ones((1, 2))).write_compact(file)
     with pytest.raises(CaifengError, match="holds a set of word vectors"):
         sentiment.load(path)
+
+
+def test_one_text_is_not_taken_for_a_list_of_its_characters():
+    with pytest.raises(TypeError, match="list of texts"):
+        sentiment.bundled().judge("不好用")

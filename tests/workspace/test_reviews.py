@@ -11,6 +11,7 @@ from caifeng.errors import CaifengError, UsageError
 
 GOOD = ["屏幕很清晰，非常满意", "物流很快，包装也很好", "屏幕很漂亮，强烈推荐"]
 BAD = ["电池太差了，非常失望", "电池一点也不耐用，垃圾"]
+FILM = ["剧情很精彩", "演员的演技很好", "好电影，就是那里的服务员态度很差", "导演太棒了", "配乐很好听"]
 
 
 def made(good, bad, **fields):
@@ -118,11 +119,53 @@ def test_the_report_is_true_to_its_reviews(workspace, saved):
     assert overall.complaint_words[0].word == "电池"
 
 
-def test_a_report_on_film_reviews_finds_no_aspects_of_goods(workspace, saved):
-    texts = ["剧情很精彩", "演员的演技很好", "好电影，就是那里的服务员态度很差", "导演太棒了", "配乐很好听"]
-    aspects = workspace.reviews.report(saved([{"text": text} for text in texts])).overall.aspects
-    assert {"剧情", "演技"} <= {aspect.category for aspect in aspects}
-    assert "服务" not in {aspect.category for aspect in aspects}
+def test_every_job_tells_films_from_goods(workspace, saved):
+    file, jobs = saved([{"text": text} for text in FILM]), workspace.reviews
+    categories = {aspect.category for aspect in jobs.report(file).overall.aspects}
+    assert {"剧情", "演技"} <= categories
+    assert "服务" not in categories
+    for job in jobs.score, jobs.aspects:
+        assert list(job(file)) == list(job(file, domain="film")) != list(job(file, domain="shop"))
+        with pytest.raises(UsageError, match="no domain 'movie'"):
+            list(job(file, domain="movie"))
+
+
+def test_stored_reviews_without_a_subject_go_by_their_file(workspace, saved):
+    workspace.import_file(saved([{"text": text} for text in FILM], "千与千寻.jsonl"))
+    workspace.import_file(saved(made(5, 15, subject="手机")))
+    report = workspace.reviews.report(language="en")
+    assert [group.name for group in report.groups] == ["千与千寻", "手机"]
+    assert "服务" not in {aspect.category for aspect in report.groups[0].aspects}
+    assert "75% gave the goods one or two stars" in " ".join(report.basis)
+    assert workspace.reviews.report(subject="千与千寻").sample.read == len(FILM)
+
+
+def test_ratings_without_a_text_count_among_the_stars_unless_the_site_gave_them(workspace, saved):
+    silent = [{"text": text, "stars": 5} for text in ("", "此用户未填写评价内容", "系统默认好评")]
+    report = workspace.reviews.report(saved(made(1, 2) + silent), language="en")
+    assert (report.overall.stars, report.overall.mean_stars, report.overall.stance.total) == ((2, 0, 0, 0, 3), 3.4, 3)
+    assert "with them, 60% gave four or five and 40% one or two" in " ".join(report.basis)
+
+
+def test_only_plain_opinions_that_the_stars_bear_out_are_quoted(workspace, saved):
+    rows = [("屏幕非常清晰，很漂亮", 1), ("一星不是给美的品牌的，安装太差了", 1), ("物流很快，非常满意", 5)]
+    aspects = workspace.reviews.report(saved([{"text": t, "stars": n} for t, n in rows]), domain="shop").overall.aspects
+    assert {one.category for one in aspects if one.praise or one.complaints} == {"安装", "物流"}
+
+
+def test_a_highlight_breaks_no_word(workspace, saved):
+    [plot] = workspace.reviews.report(saved([{"text": "剧情乱糟糟啊！", "stars": 2}]), domain="film").overall.aspects
+    assert [quote.text[slice(*quote.mark)] for quote in plot.complaints] == ["剧情乱糟糟"]
+
+
+def test_a_column_of_dates_splits_in_order_and_missing_dates_are_named(workspace, saved):
+    bought = ["2022/10/1 9:04", "2022/5/31 8:00", "2022/5/31 19:36"]
+    file = saved([{"text": text, "到货": when} for text, when in zip(GOOD, bought, strict=True)])
+    groups = workspace.reviews.report(file, by="到货").groups
+    assert [(group.name, group.stance.total) for group in groups] == [("2022-05-31", 2), ("2022-10-01", 1)]
+    for options in {"by": "month"}, {"dates": "2022"}:
+        with pytest.raises(CaifengError, match="--column published=HEADER"):
+            workspace.reviews.report(file, **options)
 
 
 def test_noise_is_counted_and_left_out_of_the_shares(workspace, saved):

@@ -34,3 +34,5 @@ def test_mistakes_are_explained(workspace, table, tmp_path):
         workspace.vectors.train(table, table)
     with pytest.raises(CaifengError, match=r"no vector for '剧情拖沓'\. It has 剧情 拖沓"):
         workspace.vectors.nearest(["剧情拖沓"])
+    with pytest.raises(UsageError, match="nothing is left"):
+        workspace.vectors.nearest("屏幕", minus="屏幕")

@@ -20,7 +20,8 @@ SubjectOption = Annotated[
     str | None, typer.Option("--subject", metavar="TITLE|ID", help="Only the reviews of this film or product.")
 ]
 DomainOption = Annotated[
-    Literal["film", "shop"] | None, typer.Option("--domain", help="What is reviewed; else the records tell it.")
+    Literal["film", "shop"] | None,
+    typer.Option("--domain", help="What is reviewed; else the records or the texts tell."),
 ]
 ModelOption = Annotated[Path | None, typer.Option("--model", metavar="FILE", help="A model from `reviews train`.")]
 AspectsOption = Annotated[

@@ -29,6 +29,10 @@ class Characters:
         """Text `n` and the edge before it lie from `bounds[n]` to `bounds[n + 1]`."""
         self.size = int(self.bounds[-1])
 
+    @property
+    def folded(self) -> str:
+        return self.codes.tobytes().decode("utf-32-le")
+
     def only(self, numbers: Ints) -> "Characters":
         starts, ends = (self.bounds[numbers] + len(EDGE)).tolist(), self.bounds[numbers + 1].tolist()
         return Characters([self.joined[start:end] for start, end in zip(starts, ends, strict=True)])
@@ -44,6 +48,8 @@ class Characters:
 
 def chunks(texts: Sequence[str]) -> Iterator[Characters]:
     """The texts in order, in batches of the size that is read fastest."""
+    if isinstance(texts, str):
+        raise TypeError("Give a list of texts. One text alone would be read character by character.")
     ends = np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + len(EDGE))
     start = 0
     for end in [*np.flatnonzero(np.diff(ends // _CHUNK)) + 1, len(texts)]:

@@ -48,15 +48,27 @@ class Judged(msgspec.Struct, frozen=True, gc=False):
 
 
 class Analyser:
-    """`domain` overrides that of each review. `model` is a trained model's file, and `aspects` extends the lists."""
+    """`domain` overrides that of each review. `model` is a trained model's file, and `aspects` extends the lists.
+
+    `guess` is shown the first reviews that have no domain, and its answer serves for all such.
+    """
 
     def __init__(
-        self, domain: Domain | None = None, *, model: str | Path | None = None, aspects: str | Path | None = None
+        self,
+        domain: Domain | None = None,
+        *,
+        model: str | Path | None = None,
+        aspects: str | Path | None = None,
+        guess: Callable[[Sequence[Review]], Domain | None] | None = None,
     ) -> None:
-        self.domain = domain
+        self._domain, self._guess = domain, None if domain else guess
+        self._guessed: Domain | None = None
         self._model = sentiment.load(model) if model else None
         self._aspects = Path(aspects) if aspects else None
         self._lexicons: dict[Domain | None, Lexicon] = {}
+
+    def domain_of(self, review: Review) -> Domain | None:
+        return self._domain or review.domain or self._guessed
 
     def scores(self, reviews: Sequence[Review]) -> list[Score]:
         texts = list(map(text_of, reviews))
@@ -107,9 +119,11 @@ class Analyser:
     def _by_domain(
         self, reviews: Sequence[Review], texts: list[str], read: Callable[[Domain | None, list[str]], Sequence[T]]
     ) -> list[T]:
+        if self._guess and (unknown := [review for review in reviews if not review.domain]):
+            self._guessed, self._guess = self._guess(unknown), None
         places = defaultdict(list)
         for n, review in enumerate(reviews):
-            places[self.domain or review.domain].append(n)
+            places[self.domain_of(review)].append(n)
         if len(places) == 1:
             return list(read(next(iter(places)), texts))
         found: dict[int, T] = {}

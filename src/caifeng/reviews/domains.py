@@ -4,10 +4,16 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
+from caifeng.errors import UsageError
 from caifeng.records import Domain
 from caifeng.text.normalise import fold
 
 _SAMPLE = 500
+
+
+def check(domain: str | None) -> None:
+    if domain not in (None, "film", "shop"):
+        raise UsageError(f"There is no domain {domain!r}. Choose film or shop.")
 
 
 def domain_of(texts: Sequence[str]) -> Domain | None:

@@ -37,6 +37,11 @@ def is_placeholder(text: str) -> bool:
     return bool(_pattern("placeholders").fullmatch(_letters(text)))
 
 
+def is_default(placeholder: str) -> bool:
+    """Whether the site gave the stars too."""
+    return bool(_pattern("defaults").search(_letters(placeholder)))
+
+
 def flags(reviews: Sequence[Review], labels: Sequence[str]) -> list[Noise | None]:
     """What is wrong with each review, given whether it is positive, neutral or negative. The first copy counts."""
     texts = [text_of(review) for review in reviews]

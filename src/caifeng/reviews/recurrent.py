@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import repeat
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 import rjieba
 
 from caifeng.learn import weight_files
-from caifeng.learn.characters import Characters, Floats, Ints
+from caifeng.learn.characters import Characters, Floats, Ints, covered
 from caifeng.learn.logistic import sigmoid
 from caifeng.learn.vectors import Vectors
 from caifeng.reviews.lexicon import Marked
@@ -32,14 +32,28 @@ class Tokens(NamedTuple):
 
 def tokens(characters: Characters) -> Tokens:
     """Of a long text, the opening and the end."""
-    folded = characters.codes.tobytes().decode("utf-32-le")
-    found, counts = [], []
-    for start, end in pairwise(characters.bounds.tolist()):
-        own = [(word, start + at) for word, at, _ in rjieba.tokenize(folded[start:end]) if not word.isspace()]
-        del own[_MOST_TOKENS // 2 : -_MOST_TOKENS // 2]
-        found += own or [(UNKNOWN, start)]
-        counts.append(len(own) or 1)
-    return Tokens([word for word, _ in found], np.array([at for _, at in found]), np.array(counts))
+    words = np.array(rjieba.cut(characters.folded[: characters.size]), object)
+    lengths = np.fromiter(map(len, words), np.intp, len(words))
+    starts = lengths.cumsum() - lengths
+    bounds = np.searchsorted(starts, characters.bounds)
+    kept = characters.codes.take(starts) > ord(" ")
+    wordless = bounds[:-1][~np.logical_or.reduceat(kept, bounds[:-1])]
+    words[wordless], kept[wordless] = UNKNOWN, True
+
+    counts = np.add.reduceat(kept, bounds[:-1], dtype=np.intp)
+    ends = counts.cumsum()
+    middles = covered(ends - counts + _MOST_TOKENS // 2, ends - _MOST_TOKENS // 2)
+    chosen = np.delete(np.flatnonzero(kept), middles)
+    return Tokens(words.take(chosen).tolist(), starts.take(chosen), np.minimum(counts, _MOST_TOKENS))
+
+
+class _Gates(NamedTuple):
+    """Indexed by gate (reset, keep, new) and then by direction, so that each gate's numbers lie together."""
+
+    input_weights: Floats
+    input_biases: Floats
+    state_weights: Floats
+    state_biases: Floats
 
 
 @dataclass(frozen=True)
@@ -53,10 +67,9 @@ class Recurrent:
     def evidence(self, marked: Marked) -> Floats:
         """Each word's verdict times the attention that it gets, at the word's position."""
         words, positions, counts = tokens(marked.characters)
-        rows = np.array([self.vectors.rows.get(word, 0) for word in words])
+        rows = np.fromiter(map(self.vectors.rows.get, words, repeat(0)), np.intp, len(words))
         firsts = np.cumsum(counts) - counts
-        forward = self._read(rows, firsts, counts, 1, "l0")
-        states = np.hstack([forward, self._read(rows, firsts + counts - 1, counts, -1, "l0_reverse")])
+        states = self._read(rows, firsts, counts)
         interest = self._apply("interest", np.tanh(self._apply("keys", states)))[:, 0]
         attention = np.exp(interest - np.repeat(np.maximum.reduceat(interest, firsts), counts))
         attention /= np.repeat(np.add.reduceat(attention, firsts), counts)
@@ -74,25 +87,33 @@ class Recurrent:
         return model
 
     @cached_property
-    def _prompts(self) -> dict[str, Floats]:
-        """What each word brings to the gates. It does not depend on the context, and is most of the arithmetic."""
-        return {way: self._apply("gru", self.vectors.matrix, f"_ih_{way}") for way in ("l0", "l0_reverse")}
+    def _gates(self) -> _Gates:
+        def stacked(name: str) -> Floats:
+            ways = np.stack([self.layers[f"gru.{name}_{way}"] for way in ("l0", "l0_reverse")])
+            return np.ascontiguousarray(ways.reshape(2, 3, ways.shape[1] // 3, -1).transpose(1, 0, 3, 2))
 
-    def _apply(self, layer: str, inputs: Floats, suffix: str = "") -> Floats:
-        outputs: Floats = inputs @ self.layers[f"{layer}.weight{suffix}"].T + self.layers[f"{layer}.bias{suffix}"]
+        return _Gates(*map(stacked, ("weight_ih", "bias_ih", "weight_hh", "bias_hh")))
+
+    def _apply(self, layer: str, inputs: Floats) -> Floats:
+        outputs: Floats = inputs @ self.layers[f"{layer}.weight"].T + self.layers[f"{layer}.bias"]
         return outputs
 
-    def _read(self, rows: Ints, firsts: Ints, counts: Ints, step: int, direction: str) -> Floats:
-        """The state after each word, with all the texts advancing together, longest first."""
-        prompts = self._prompts[direction]
-        size = prompts.shape[1] // 3
-        firsts = firsts[np.argsort(-counts)]
-        state, states = np.zeros((len(counts), size), np.float32), np.empty((len(rows), size), np.float32)
-        for n in range(counts.max()):
-            places = firsts[: (counts > n).sum()] + n * step
-            state, prompt = state[: len(places)], prompts.take(rows[places], axis=0)
-            memory = self._apply("gru", state, f"_hh_{direction}")
-            reset, keep = np.hsplit(sigmoid(prompt[:, :-size] + memory[:, :-size]), 2)
-            new = np.tanh(prompt[:, -size:] + reset * memory[:, -size:])
-            states[places] = state = new + keep * (state - new)
-        return states
+    def _read(self, rows: Ints, firsts: Ints, counts: Ints) -> Floats:
+        """The two states at each word. All the texts advance together, longest first, and from both ends at once."""
+        gates, ways = self._gates, np.array([[0], [1]])
+        used, rows = np.unique(rows, return_inverse=True)
+        prompts = self.vectors.matrix.take(used, axis=0) @ gates.input_weights + gates.input_biases
+        prompts[:2] += gates.state_biases[:2]
+        size = prompts.shape[-1]
+        prompts = prompts.reshape(3, -1, size)
+
+        places = np.stack([firsts, firsts + counts - 1])[:, np.argsort(-counts)]
+        state, states = np.zeros((2, len(counts), size), np.float32), np.empty((len(rows), 2, size), np.float32)
+        for unfinished in (len(counts) - np.bincount(counts).cumsum())[:-1].tolist():
+            places, state = places[:, :unfinished], state[:, :unfinished]
+            prompt, memory = prompts.take(rows.take(places) + ways * len(used), axis=1), state @ gates.state_weights
+            reset, keep = sigmoid(prompt[:2] + memory[:2])
+            new = np.tanh(prompt[2] + reset * (memory[2] + gates.state_biases[2]))
+            states[places, ways] = state = new + keep * (state - new)
+            places += 1 - 2 * ways
+        return states.reshape(len(rows), -1)

@@ -13,6 +13,7 @@ from caifeng.learn import weight_files
 from caifeng.learn.characters import Characters, Floats, Ints, chunks, covered
 from caifeng.learn.logistic import sigmoid
 from caifeng.records import Domain
+from caifeng.reviews import domains
 from caifeng.reviews.lexicon import DATA, Marked, Spans
 from caifeng.reviews.linear import Linear
 
@@ -22,7 +23,7 @@ _KIND = "sentiment model"
 _LABELS = np.array(["neutral", "positive", "negative"], object)  # by sign
 _UNSURE = 0.1  # how far from even odds a text must be to take a side
 _UNSURE_WITHOUT_OPINION_WORDS = 0.3
-_SECOND_OPINION = 1.1  # as a logit: probabilities from 0.25 to 0.75
+_SECOND_OPINION = 0.7  # as a logit. Further from even odds, it costs time and seldom turns a verdict.
 _MOST_WORDS = 3
 _LONGEST_CLAUSE = 20
 
@@ -93,6 +94,7 @@ class Model:
 @cache
 def bundled(domain: Domain | None = None, *, quick: bool = False) -> Model:
     """The model for films or for goods, else the general one. A `quick` one asks for no second opinion."""
+    domains.check(domain)
     if quick:
         return load(DATA / f"{domain or 'general'}.npz")
     return replace(bundled(domain, quick=True), second=_bundled_recurrent)

@@ -1,10 +1,12 @@
 """The reviews that a job works on: a file's or the workspace's, all of them or those of one film or product."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from caifeng.errors import CaifengError, UsageError
-from caifeng.records import Review
+from caifeng.records import Domain, Review
+from caifeng.reviews.domains import domain_of
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.inputs import Entry, read_entries, read_records
 
@@ -16,6 +18,7 @@ _STORED_COLUMNS = (
     "site",
     "subject",
     "subject_id",
+    "author",
     "text",
     "follow_up",
     "stars",
@@ -41,15 +44,26 @@ def entries_in(folder: Folder, file: File, subject: str | None, columns: Columns
     return iter(_about(subject, entries)) if subject else entries
 
 
+def guessed_domain(folder: Folder, reviews: Sequence[Review]) -> Domain | None:
+    """A film has no service to fault, so the texts are asked where the records do not tell."""
+    if domain := domain_of([review.text for review in reviews]):
+        folder.notify(f"These read as reviews of {'films' if domain == 'film' else 'goods'}. --domain overrides that.")
+    return domain
+
+
 def _stored(folder: Folder, subject: str | None) -> Iterator[Entry[Review]]:
-    from caifeng.store import records
+    """Those that name no subject are known by the file or page that they came from."""
+    from caifeng.store import origins, records
 
     db = folder.database()
     if not records.count(db, "review"):
         raise CaifengError(f"The workspace {folder.path} holds no reviews. Give a file, or `caifeng import` one.")
     if subject and next(records.scan(db, Review, subject=subject), None) is None:
         subject = None  # the index knows a subject by its id, so a title takes a search
-    for _, _, review in records.scan(db, Review, subject=subject):
+    for n, _, review in records.scan(db, Review, subject=subject):
+        if not (review.subject or review.subject_id):
+            origin = origins.of(db, n)
+            review = replace(review, subject=origin if "://" in origin else Path(origin).stem)
         yield Entry(
             {**review.extra, **{name: getattr(review, name) for name in _STORED_COLUMNS}}, review, _STORED_COLUMNS
         )

@@ -8,11 +8,11 @@ from caifeng.errors import CaifengError, UsageError
 from caifeng.output.wording import Wording
 from caifeng.records import Review
 from caifeng.reviews.analyser import Judged
-from caifeng.reviews.domains import domain_of
 from caifeng.reviews.periods import UNITS, DateRange
 from caifeng.reviews.report import groups
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.inputs import Entry
+from caifeng.workspace.review_inputs import guessed_domain
 
 _FIELDS = {field.name for field in fields(Review)} - {"extra", "text", "follow_up"}
 
@@ -20,6 +20,7 @@ _FIELDS = {field.name for field in fields(Review)} - {"extra", "text", "follow_u
 def within(folder: Folder, entries: list[Entry[Review]], ranges: Sequence[DateRange]) -> list[Entry[Review]]:
     if not ranges:
         return entries
+    _require_dates(entries)
     if undated := sum(entry.record.published is None for entry in entries):
         folder.notify(f"{undated:,} of {len(entries):,} reviews have no date, so they are left out.")
     kept = [entry for entry in entries if any(dates.holds(entry.record.published) for dates in ranges)]
@@ -28,10 +29,20 @@ def within(folder: Folder, entries: list[Entry[Review]], ranges: Sequence[DateRa
     return kept
 
 
+def _require_dates(entries: Sequence[Entry[Review]]) -> None:
+    if entries and not any(entry.record.published for entry in entries):
+        raise CaifengError(
+            "No review has a date. If a column holds one, name it with --column published=HEADER. "
+            f"The columns are {', '.join(entries[0].cells)}."
+        )
+
+
 def column_values(entries: Sequence[Entry[Review]], by: str | None) -> list[object] | None:
     """Those of the user's column, else of the field of that name. None for a unit of time, and for `subject`."""
     if any(by in entry.cells for entry in entries) and by and by != "subject":
         return [entry.cells.get(by) for entry in entries]
+    if by in UNITS:
+        _require_dates(entries)
     if by in (None, "subject", *UNITS):
         return None
     if by in _FIELDS:
@@ -55,11 +66,8 @@ def split(
 
 
 def with_domain(folder: Folder, reviews: list[Review]) -> list[Review]:
-    """A film has no service to fault, so the texts are asked where the records do not tell."""
-    if any(review.domain for review in reviews) or not (domain := domain_of([review.text for review in reviews])):
-        return reviews
-    folder.notify(f"These read as reviews of {'films' if domain == 'film' else 'goods'}. --domain overrides that.")
-    return [replace(review, domain=domain) for review in reviews]
+    domain = guessed_domain(folder, [review for review in reviews if not review.domain])
+    return [review if review.domain else replace(review, domain=domain) for review in reviews]
 
 
 def title_of(t: Wording, reviews: Sequence[Review], file: str | Path | None) -> str:

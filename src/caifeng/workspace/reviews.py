@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from caifeng.errors import CaifengError, UsageError
-from caifeng.reviews.analyser import Analyser, Score
+from caifeng.reviews.analyser import Analyser, Judged, Score
 from caifeng.reviews.noise import Noise, text_of
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.review_inputs import Columns, File, entries_in, reviews_in
+from caifeng.workspace.review_inputs import Columns, File, entries_in, guessed_domain, reviews_in
 
 if TYPE_CHECKING:
     from caifeng.output.wording import Language
@@ -67,7 +68,7 @@ class ReviewJobs:
         columns: Columns = None,
     ) -> Iterator[Score]:
         """The sentiment of each review, in constant memory."""
-        analyser = Analyser(domain, model=model)
+        analyser = self._analyser(domain, model=model)
         for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH):
             yield from analyser.scores(batch)
 
@@ -85,7 +86,7 @@ class ReviewJobs:
         from caifeng.workspace.review_outputs import header_of, write_scores
 
         self.check_output(output, file, ".csv", ".xlsx", ".jsonl")
-        analyser = Analyser(domain, model=model)
+        analyser = self._analyser(domain, model=model)
         entries: Iterable[Entry[Review]] = entries_in(self._folder, file, subject, columns)
         if file and not Path(file).is_file():  # a pipe can be read only once
             header = header_of(entries := list(entries))
@@ -106,14 +107,14 @@ class ReviewJobs:
         columns: Columns = None,
     ) -> Iterator[Opinions]:
         """What each review says of what, in constant memory."""
-        analyser = Analyser(domain, aspects=aspects)
+        analyser = self._analyser(domain, aspects=aspects)
         for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH_TO_DISCOVER_FROM):
             for review, found in zip(batch, analyser.opinions(batch), strict=True):
                 yield Opinions(review.id, text_of(review), found)
 
     def noise(self, file: File = None, *, subject: str | None = None, columns: Columns = None) -> list[Flagged]:
         """The reviews that reports leave out."""
-        judged = Analyser().judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)
+        judged = self._judged(file, subject, columns)
         return [Flagged(one.review.id, one.text, one.noise) for one in judged if one.noise]
 
     def words(
@@ -132,7 +133,7 @@ class ReviewJobs:
         from caifeng.reviews.words import frequencies, pairs
 
         vocabulary = _vocabulary(dictionary, stop_words)
-        judged = Analyser().judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)
+        judged = self._judged(file, subject, columns)
         counted = [one for one in judged if not one.noise]
         self._folder.notify(f"Counted {len(counted):,} reviews, and left out {len(judged) - len(counted):,} as noise.")
         texts, liked = [one.text for one in counted], [one.stance == "positive" for one in counted]
@@ -146,7 +147,7 @@ class ReviewJobs:
         subject: str | None = None,
         domain: Domain | None = None,
         by: str | None = None,
-        dates: Sequence[str] = (),
+        dates: str | Sequence[str] = (),
         language: Language = "zh",
         title: str | None = None,
         total: int | None = None,
@@ -161,13 +162,10 @@ class ReviewJobs:
         from caifeng.output.wording import Wording
         from caifeng.reviews.periods import date_range
         from caifeng.reviews.report.building import Reporter
-        from caifeng.workspace.review_reports import column_values, split, title_of, with_domain, within
+        from caifeng.workspace.review_reports import column_values, split, title_of, within
 
-        t, ranges, analyser = (
-            Wording(language),
-            list(map(date_range, dates)),
-            Analyser(domain, model=model, aspects=aspects),
-        )
+        t, analyser = Wording(language), self._analyser(domain, model=model, aspects=aspects)
+        ranges = list(map(date_range, [dates] if isinstance(dates, str) else dates))
         reporter = Reporter(analyser, _vocabulary(dictionary, stop_words), language)
         entries = within(self._folder, list(entries_in(self._folder, file, subject, columns)), ranges)
         if not entries:
@@ -177,7 +175,7 @@ class ReviewJobs:
         reviews, values = [entry.record for entry in entries], column_values(entries, by)
         del entries
         self._folder.progress(f"Reading {len(reviews):,} reviews")
-        judged = analyser.judge(reviews if domain else with_domain(self._folder, reviews))
+        judged = analyser.judge(reviews)
         title = title or title_of(t, reviews, file)
         return reporter.report(title, judged, split(t, judged, by, values, ranges), total=total, selection=selection)
 
@@ -213,6 +211,12 @@ class ReviewJobs:
         from caifeng.workspace.review_outputs import check_output
 
         check_output(Path(output), file, suffixes)
+
+    def _analyser(self, domain: Domain | None, *, model: File = None, aspects: File = None) -> Analyser:
+        return Analyser(domain, model=model, aspects=aspects, guess=partial(guessed_domain, self._folder))
+
+    def _judged(self, file: File, subject: str | None, columns: Columns) -> list[Judged]:
+        return self._analyser(None).judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)
 
     def _batches(self, rows: Iterable[T], size: int) -> Iterator[list[T]]:
         rest, done = iter(rows), 0

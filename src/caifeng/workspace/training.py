@@ -14,7 +14,7 @@ from caifeng.reviews.noise import is_placeholder, text_of
 from caifeng.reviews.sentiment import Label
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.inputs import Entry
-from caifeng.workspace.review_inputs import entries_in
+from caifeng.workspace.review_inputs import entries_in, guessed_domain
 from caifeng.workspace.review_outputs import check_output
 
 _BY_STARS: Mapping[int | None, Label] = {1: "negative", 2: "negative", 3: "neutral", 4: "positive", 5: "positive"}
@@ -55,8 +55,7 @@ def train(
     examples = {text: label for text, label in zip(texts, labels, strict=True) if label and not is_placeholder(text)}
     folder.notify(f"{len(examples):,} of {len(entries):,} reviews have a label and a text of their own.")
 
-    domains = {entry.record.domain for entry in entries}
-    bundled = sentiment.bundled(domain or (domains.pop() if len(domains) == 1 else None))
+    bundled = sentiment.bundled(domain or _domain(folder, [entry.record for entry in entries]))
     if method == "linear":
         fit = fitting.linear_fit(bundled)
     else:
@@ -65,6 +64,11 @@ def train(
     with replacing(Path(output)) as stream:
         model.write(stream)
     return Trained(str(output), method, len(examples), own, rival)
+
+
+def _domain(folder: Folder, reviews: Sequence[Review]) -> Domain | None:
+    domains = {review.domain for review in reviews}
+    return domains.pop() or guessed_domain(folder, reviews) if len(domains) == 1 else None
 
 
 def _labels(folder: Folder, entries: Sequence[Entry[Review]], header: str | None, where: str) -> list[Label | None]:

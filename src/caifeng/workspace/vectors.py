@@ -65,12 +65,15 @@ class VectorJobs:
         return _save(learnt, output)
 
     def nearest(
-        self, words: Sequence[str], *, minus: Sequence[str] = (), count: int = 10, source: File = None
+        self, words: str | Sequence[str], *, minus: str | Sequence[str] = (), count: int = 10, source: File = None
     ) -> list[Neighbour]:
         """To the sum of `words` less the sum of `minus`."""
         known = _load(source)
+        words, minus = ([given] if isinstance(given, str) else given for given in (words, minus))
         if not words:
             raise UsageError("Give at least one word.")
+        if sorted(map(_spelt, words)) == sorted(map(_spelt, minus)):
+            raise UsageError("--minus takes away all that was given, so nothing is left to be near to.")
         for word in (*words, *minus):
             if _spelt(word) not in known:
                 raise CaifengError(f"{source or 'The bundled set'} has no vector for {word!r}.{_hint(word, known)}")

@@ -47,6 +47,8 @@ def test_offsets_hold_in_traditional_and_wide_characters():
         ("没有卡顿和掉帧", "性能+"),
         ("一点噪音都没有", "噪音+"),
         ("没有赠品", "赠品-"),
+        ("最基本的制冷都满足不了", "功效-"),
+        ("还未有安装到位", "安装-"),
     ],
 )
 def test_negation(text, expected):
@@ -84,6 +86,9 @@ def test_each_aspect_gets_its_own_opinion(text, expected):
         ("噪音大", "噪音-"),
         ("发热不严重", "散热+"),
         ("充电时间长", "续航-"),
+        ("安装等待时间长", "安装-"),
+        ("静音效果：大", "噪音-"),
+        ("静音效果很好", "噪音+"),
         ("屏幕有点大", "屏幕-"),
         ("尺码偏小", "版型-"),
         ("手机声音很大", "音质+"),
@@ -148,6 +153,23 @@ def test_a_mere_mention_is_no_opinion(text):
 )
 def test_films(text, expected):
     assert verdicts(text, FILM) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("太差劲了，你不给个满意答复，我就去投诉", "整体-"),
+        ("太差劲了，物流快包装太差，再也不买了", "整体- 物流+ 包装-"),
+        ("杂音很小", "音质+"),
+    ],
+)
+def test_praise_that_its_clause_and_review_contradict_is_vetoed(text, expected):
+    assert verdicts(text) == expected
+
+
+def test_words_that_describe_a_noun_do_not_judge_the_one_listed_before_it():
+    found = opinions(["想象力加上精致大气的画面"], FILM)[0]
+    assert [(one.aspect, one.opinion) for one in found] == [("画面", "精致大气")]
 
 
 def test_without_a_domain_the_reviews_tell_it():

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from caifeng.reviews.aspects.goods import checked
 from caifeng.reviews.aspects.pairing import Finding, findings
-from caifeng.reviews.aspects.referee import settled
+from caifeng.reviews.aspects.referee import refereed
 from caifeng.reviews.aspects.tokens import Scanner, folded
 from caifeng.reviews.aspects.vocabulary import OTHER, OVERALL, Lexicon, Sense, lexicon
 
@@ -40,9 +41,13 @@ class Opinion:
 def opinions(texts: Sequence[str], lexicon: Lexicon) -> list[list[Opinion]]:
     """The opinions of each text, in their order."""
     scanner, plain = Scanner(lexicon), list(folded(texts))
-    domain = "film" if lexicon.kind == "films" else lexicon.domain
-    found = settled(plain, [findings(scanner.clauses(text)) for text in plain], domain)
-    return [[_opinion(text, one) for one in some] for text, some in zip(texts, found, strict=True)]
+    found = [findings(scanner.clauses(text)) for text in plain]
+    films = lexicon.domain == "film" or lexicon.kind == "films"
+    found = refereed(plain, found) if films else checked(plain, found, lexicon.domain)
+    return [
+        [_opinion(text, one) for one in sorted(some, key=lambda one: one.start)]
+        for text, some in zip(texts, found, strict=True)
+    ]
 
 
 def discover(texts: Sequence[str], lexicon: Lexicon) -> Lexicon:

@@ -14,6 +14,7 @@ _CLOSING = frozenset({"", "particles", "endings", "reversals", "and"})
 _AFTER_A_PREDICATE = _CLOSING | _CORES | MODIFIERS | ASPECTS
 _BEFORE_A_PREDICATE = _AFTER_A_PREDICATE | {"noun", "trait", "joiners", "contrasts", "both"}
 _ADVERBS = ("好", "多", "大", "小", "明显", "严重", "全面")
+_NOT_YET = ("没", "没有", "未有", "还未有", "尚未")
 _COMPARED = 8
 """The most words that a comparison spans, as in `没有我上次买的那个好`."""
 
@@ -100,6 +101,8 @@ def _part(clause: list[Token], at: int) -> str:
         return token.role if before in DEGREES | NEGATIONS else "word"
     if len(token.word) > 1 or before in DEGREES | NEGATIONS:
         return token.role
+    if at and after and clause[at - 1].word == clause[at + 1].word == "的":
+        return "word"  # a noun: 充满想象力的神的世界
     if after in _CLOSING and any(earlier.role == "than" for earlier in clause[:at]):
         return token.role
     return token.role if before in _BEFORE_A_PREDICATE and after in _AFTER_A_PREDICATE else "word"
@@ -144,7 +147,7 @@ def _continues(owner: Mention, at: int, clause: list[Token]) -> bool:
 def phrases(clause: list[Token]) -> list[Phrase]:
     found: list[Phrase] = []
     for at, token in enumerate(clause):
-        if found and found[-1].at == at - 1 and _are_one_word(found[-1].core, token):
+        if found and found[-1].at == at - 1 and _are_one_word(clause, at):
             found[-1].last = at
         elif token.role in _CORES or token.role == "unlisted":
             phrase = _phrase(clause, at, found[-1].last + 1 if found else 0)
@@ -154,9 +157,13 @@ def phrases(clause: list[Token]) -> list[Phrase]:
     return found
 
 
-def _are_one_word(first: Token, second: Token) -> bool:
-    """Such as `脏乱`."""
-    return second.role == "opinion" and first.sign == second.sign and len(first.word + second.word) == 2
+def _are_one_word(clause: list[Token], at: int) -> bool:
+    """Such as `脏乱`, or the two that describe one thing in `精致大气的画面`."""
+    first, second = clause[at - 1], clause[at]
+    attributive = role(clause, at + 2) in ASPECTS and clause[at + 1].word == "的" and first.role == "opinion"
+    return (
+        second.role == "opinion" and first.sign == second.sign and (attributive or len(first.word + second.word) == 2)
+    )
 
 
 def _shares_absence(clause: list[Token], before: Phrase, phrase: Phrase) -> bool:
@@ -196,6 +203,6 @@ def _comparison(clause: list[Token], first: int, at: int, floor: int) -> tuple[i
             return back - denied, denied
         if part == "worse" or (part in NEGATIONS and standard):
             return back, True
-        if part == "absence" and clause[back].word in ("没", "没有") and at + 1 == len(clause) and first == at:
+        if part == "absence" and clause[back].word in _NOT_YET and at + 1 == len(clause) and first == at:
             return back, not any(token.role in ASPECTS and token.sign < 0 for token in clause[back:at])
     return first, False

@@ -1,4 +1,4 @@
-"""Settles what the lists leave open, with the sentiment model.
+"""Settles what film comments say, with the sentiment model.
 
 Film comments judge in irony, metaphor and slang that no list holds. So for the main film categories a small
 learnt model weighs the lists' findings against the tone of the words around them, and gives one verdict a category.
@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from caifeng.records import Domain
 from caifeng.reviews.aspects.pairing import Finding
+from caifeng.reviews.aspects.surroundings import BREAK, clause_of, extent_of, neighbours
 from caifeng.reviews.aspects.vocabulary import OTHER
 from caifeng.reviews.sentiment import bundled
 
@@ -26,13 +26,7 @@ VERDICTS = (None, 1, -1, 0)
 """A mere mention, praise, complaint, and mixed or middling."""
 SYMBOLS = {None: "?", 1: "+", -1: "-", 0: "="}
 
-_SURE = 0.7
-_SURER = 3
-"""How many times surer, where no word of degree or negation shows that something is being judged."""
-_LONGEST_PREDICATE = 12
 _LONGEST_MIXED = 40
-_LOOK = 40
-_BREAK = re.compile(r"[\s,.!?;:~…。]+")
 _TURN = re.compile("但|不过|可惜|可是|只是|就是|然而|却")
 _RESERVATION = re.compile(rf".{{0,3}}(?:{_TURN.pattern})\w*")
 
@@ -47,13 +41,8 @@ class Case:
     cues: dict[str, float] = field(default_factory=dict)
 
 
-def settled(texts: Sequence[str], found: list[list[Finding]], domain: Domain | None) -> list[list[Finding]]:
+def refereed(texts: Sequence[str], found: list[list[Finding]]) -> list[list[Finding]]:
     """The findings that stand, each with a sign."""
-    kept = _refereed(texts, found) if domain == "film" else _guessed(texts, found, domain)
-    return [sorted(some, key=lambda one: one.start) for some in kept]
-
-
-def _refereed(texts: Sequence[str], found: list[list[Finding]]) -> list[list[Finding]]:
     # An unlisted noun in a film comment is mostly something in the story, and no aspect.
     kept = [
         [one for one in some if one.sign is not None and one.category not in (*CATEGORIES, OTHER)] for some in found
@@ -68,28 +57,6 @@ def _refereed(texts: Sequence[str], found: list[list[Finding]]) -> list[list[Fin
     return kept
 
 
-def _guessed(texts: Sequence[str], found: list[list[Finding]], domain: Domain | None) -> list[list[Finding]]:
-    """A few unlisted words count when the sentiment model is sure of them, and the whole review leans their way."""
-    asked = [
-        (texts[n], one, one.aspect) for n, some in enumerate(found) for one in some if one.aspect and _is_open(one)
-    ]
-    pieces = [p for text, one, aspect in asked for p in (text[slice(*_extent(one))], text[aspect.start : aspect.end])]
-    model = bundled(domain)
-    with_aspect, aspect_alone = model.logits(pieces).reshape(-1, 2).T
-    reviews = list(dict.fromkeys(text for text, _, _ in asked))
-    wholes = dict(zip(reviews, model.logits(reviews).tolist(), strict=True))
-    # Words such as 客服 lean one way by themselves.
-    for (text, one, _), own, added in zip(asked, with_aspect, with_aspect - aspect_alone, strict=True):
-        least = _SURE * _SURER if one.by in ("mention", "predicate") else _SURE
-        if abs(added) >= least and added * own > 0 and added * wholes[text] > 0:
-            one.sign = 1 if added > 0 else -1
-    return [[one for one in some if one.sign is not None] for some in found]
-
-
-def _is_open(one: Finding) -> bool:
-    return one.sign is None and one.by != "rhetoric" and one.end - one.start <= _LONGEST_PREDICATE
-
-
 @cache
 def _weights() -> dict[str, list[float]]:
     return dict(json.loads(WEIGHTS.read_text("utf-8")))
@@ -102,9 +69,9 @@ def cases(texts: Sequence[str], found: list[list[Finding]]) -> list[Case]:
         for category in CATEGORIES
         if (own := [one for one in some if one.category == category])
     ]
-    model = bundled("film")
+    model = bundled("film", quick=True)
     wholes = np.tanh(model.logits(texts) / 3).tolist()
-    around = [piece for case in made for one in case.findings for piece in _surroundings(texts[case.review], one)]
+    around = [piece for case in made for one in case.findings for piece in neighbours(texts[case.review], one)]
     tones = iter(np.tanh(model.logits(around) / 2).reshape(-1, 3).tolist())
     for case in made:
         cues: dict[str, float] = defaultdict(float)
@@ -120,31 +87,14 @@ def cases(texts: Sequence[str], found: list[list[Finding]]) -> list[Case]:
     return made
 
 
-def _extent(one: Finding) -> tuple[int, int]:
-    return (min(one.start, one.aspect.start), max(one.end, one.aspect.end)) if one.aspect else (one.start, one.end)
-
-
-def _clause(text: str, one: Finding) -> tuple[int, int]:
-    start, end = _extent(one)
-    head, tail = _BREAK.split(text[max(start - _LOOK, 0) : start])[-1], _BREAK.split(text[end : end + _LOOK])[0]
-    return start - len(head), end + len(tail)
-
-
-def _surroundings(text: str, one: Finding) -> tuple[str, str, str]:
-    """The clause before the finding's, its own, and the one after."""
-    start, end = _clause(text, one)
-    before, after = _BREAK.split(text[max(start - _LOOK, 0) : start]), _BREAK.split(text[end : end + _LOOK])
-    return "".join(before[-2:]), text[start:end], "".join(after[:2])
-
-
 def _cues(text: str, one: Finding, tones: list[float]) -> Iterator[tuple[str, float]]:
     sign = SYMBOLS[one.sign]
     state = "open" if one.sign is None else "judged"
-    start, end = _extent(one)
+    start, end = extent_of(one)
     for name, tone in zip(("before", "own", "after"), tones, strict=True):
         yield f"{state} {name} {'good' if tone > 0 else 'bad'}", abs(tone)
     yield f"{one.by} {sign}", 1
-    first, last = _clause(text, one)
+    first, last = clause_of(text, one)
     yield f"clause length {sign}", math.log((last - first + 1) / 10)
     if _TURN.search(text, end, end + 4):
         yield f"then a turn {sign}", 1
@@ -156,8 +106,8 @@ def _cues(text: str, one: Finding, tones: list[float]) -> Iterator[tuple[str, fl
     gap = one.start - aspect.end
     yield f"{'attributive' if gap < 0 else 'next' if gap < 2 else 'near' if gap < 5 else 'far'} {sign}", 1
     yield f"word {text[aspect.start : aspect.end][-2:]}", 1
-    yield f"{state} follows {_BREAK.sub(',', text[aspect.start - 1 : aspect.start]) or ','}", 1
-    yield f"{state} precedes {_BREAK.sub(',', text[aspect.end : aspect.end + 1]) or ','}", 1
+    yield f"{state} follows {BREAK.sub(',', text[aspect.start - 1 : aspect.start]) or ','}", 1
+    yield f"{state} precedes {BREAK.sub(',', text[aspect.end : aspect.end + 1]) or ','}", 1
 
 
 def _standing(text: str, found: list[Finding], verdict: int | None) -> list[Finding]:
@@ -173,5 +123,5 @@ def _standing(text: str, found: list[Finding], verdict: int | None) -> list[Find
             end = turn.end()
         return [replace(judged[0], end=end, sign=0)] if end - start <= _LONGEST_MIXED else judged
     plainest = min(found, key=lambda one: (one.sign is not None, one.by in ("mention", "rhetoric")))
-    start, end = _clause(text, plainest)
+    start, end = clause_of(text, plainest)
     return [replace(plainest, start=start, end=end, sign=verdict)]

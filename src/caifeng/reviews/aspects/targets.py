@@ -14,7 +14,8 @@ def targets_of(clause: list[Token], phrase: Phrase, named: list[Mention], said: 
     if len(before) > 1 and before[-1].category is None and not before[-2].judged and _suits(phrase, before[-2]):
         before.pop()  # in 屏幕的灵敏度很高, what no list holds belongs to the screen
     subject = before[-1] if before and _suits(phrase, before[-1]) else None
-    if subject and describes_a_noun(clause, phrase) and (subject.judged or not _near(phrase, subject)):
+    listed = role(clause, phrase.first - 1) == "and"  # 剧情和精致的画面
+    if subject and describes_a_noun(clause, phrase) and (subject.judged or listed or not _near(phrase, subject)):
         subject = None
     free = subject and not subject.judged and subject.category != OVERALL
     if (following := _object(clause, phrase, named, said)) and not (subject and free and _near(phrase, subject)):

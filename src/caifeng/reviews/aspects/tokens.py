@@ -31,7 +31,7 @@ class Token:
 def folded(texts: Sequence[str]) -> Iterator[str]:
     """Folded character by character, so that offsets hold."""
     for chunk in chunks(texts):
-        joined, bounds = chunk.codes.tobytes().decode("utf-32-le"), chunk.bounds.tolist()
+        joined, bounds = chunk.folded, chunk.bounds.tolist()
         yield from (joined[start + len(EDGE) : end] for start, end in pairwise(bounds))
 
 

@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.records import Domain
+from caifeng.reviews import domains
 from caifeng.text.decoding import decode
 from caifeng.text.normalise import fold
 
@@ -71,6 +72,7 @@ class Lexicon:
 
 def lexicon(domain: Domain | None, extra: Path | None = None) -> Lexicon:
     """The bundled lists for films, for goods or for both. The words of the file `extra` override them."""
+    domains.check(domain)
     senses: dict[str, tuple[Sense, ...]] = {}
     names: dict[str, str] = {}
     for name in ("language", *_SHARED[domain], *_PARTICULAR[domain]):

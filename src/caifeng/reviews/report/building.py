@@ -1,13 +1,14 @@
 """From judged reviews to a report."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from caifeng.output.wording import Language, Wording
 from caifeng.reviews import periods
 from caifeng.reviews.analyser import Analyser, Judged
 from caifeng.reviews.aspects import OTHER, OVERALL, Opinion
+from caifeng.reviews.noise import is_default
 from caifeng.reviews.report import sentences
 from caifeng.reviews.report.data import Aspect, Period, Report, Sample, Summary, Word
 from caifeng.reviews.report.groups import Groups
@@ -46,8 +47,8 @@ class Reporter:
         ]
         if groups and not groups.ordered:
             parts.sort(key=lambda part: (part.name == groups.rest, -part.stance.interval[0]))
-        goods = all((self._analyser.domain or one.review.domain) == "shop" for one in reviews)
-        basis = sentences.basis(self._t, sample, overall, goods=goods)
+        goods = _stars(one for one in reviews if self._analyser.domain_of(one.review) == "shop")
+        basis = sentences.basis(self._t, sample, stars=overall.stars, with_text=_stars(counted), of_goods=goods)
         return Report(
             title,
             self._t.language,
@@ -61,16 +62,16 @@ class Reporter:
 
     def _summary(self, name: str, reviews: Sequence[Judged], terms: Mapping[int, Terms], *, quotes: int) -> Summary:
         counted = [one for one in reviews if not one.noise]
-        stars = Counter(one.review.stars for one in counted if one.review.stars)
+        stars = _stars(reviews)
         stance, quoter = tally(one.stance for one in counted), Quoter(self._analyser)
         aspects = self._aspects(counted, quoter, quotes - 1)
-        mean = sum(stars.elements()) / stars.total() if stars else None
+        mean = sum(n * count for n, count in enumerate(stars, 1)) / sum(stars) if any(stars) else None
         return Summary(
             name=name,
             verdict=sentences.verdict(self._t, stance, aspects),
             stance=stance,
             tone=tally(one.label for one in counted),
-            stars=tuple(stars[n] for n in range(1, 6)),
+            stars=stars,
             mean_stars=mean,
             aspects=aspects,
             praise=quoter.overall(counted, "positive", quotes),
@@ -101,13 +102,20 @@ class Reporter:
         )
 
 
+def _stars(reviews: Iterable[Judged]) -> tuple[int, ...]:
+    """Whoever gave stars and wrote nothing has still rated."""
+    rated = (one for one in reviews if not one.noise or (one.noise == "placeholder" and not is_default(one.text)))
+    counts = Counter(one.review.stars for one in rated)
+    return tuple(counts[n] for n in range(1, 6))
+
+
 def _cloud(reviews: Sequence[Judged], terms: Mapping[int, Terms], side: str, other: str) -> tuple[Word, ...]:
     ours, theirs = ([one for one in reviews if one.stance == stance] for stance in (side, other))
-    # A word that one reviewer used is chance, unless reviews are few and it is the very word of their opinion.
+    # A word that one or two reviewers used is chance, unless reviews are few and it is the very word of their opinion.
     few = ours if len(ours) < _FEW else []
     judging = fold(" ".join(said.opinion for one in few for said in one.opinions if said.polarity == side))
     telling = telling_words([terms[one.place] for one in ours], [terms[one.place] for one in theirs])
-    return tuple(islice((Word(*word) for word in telling if word[1] > 1 or word[0] in judging), _CLOUD_WORDS))
+    return tuple(islice((Word(*word) for word in telling if word[1] > 2 or word[0] in judging), _CLOUD_WORDS))
 
 
 def _sides(said: Sequence[tuple[Judged, Opinion]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a report holds. Every share leaves out the noise."""
+"""What a report holds. Every share leaves out the noise; the stars keep the ratings that have no text."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -73,7 +73,7 @@ class Summary:
     tone: Tally
     """By the text alone."""
     stars: tuple[int, ...]
-    """How many gave one to five."""
+    """How many gave one to five, with or without a text."""
     mean_stars: float | None
     aspects: tuple[Aspect, ...]
     """Those most judged come first."""

@@ -1,14 +1,19 @@
 """Splits reviews into the groups that a report shows side by side."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
 from typing import NamedTuple
 
 from caifeng.output.wording import Wording
+from caifeng.records import BEIJING
 from caifeng.reviews.analyser import Judged
-from caifeng.reviews.periods import UNITS, DateRange, day_of
+from caifeng.reviews.periods import UNITS, DateRange, axis, day_of
+from caifeng.text.dates import parse_date
 
 _MOST, _MOST_UNASKED = 40, 12
+_YEAR_FIRST = re.compile(r"\d{4}[-/.年]")
 _LARGE = 5  # reviews; unasked, a crowd of smaller groups is only clutter
 
 
@@ -27,9 +32,8 @@ def by_ranges(t: Wording, reviews: Sequence[Judged], ranges: Sequence[DateRange]
 
 
 def by_unit(t: Wording, reviews: Sequence[Judged], unit: str) -> Groups:
-    names = [UNITS[unit](day_of(one.review.published)) if one.review.published else None for one in reviews]
-    members = _gathered(t, reviews, names)
-    return _largest(t, Groups(t("reviews.by_period"), dict(sorted(members.items())), True), _MOST)
+    days = [day_of(one.review.published) if one.review.published else None for one in reviews]
+    return _in_periods(t, reviews, t("reviews.by_period"), days, UNITS[unit])
 
 
 def by_subject(t: Wording, reviews: Sequence[Judged], *, asked: bool) -> Groups:
@@ -55,9 +59,29 @@ def by_values(t: Wording, reviews: Sequence[Judged], column: str, values: Sequen
     try:
         numbers = {name: float(name) for name in members if name != t("reviews.blank")}
     except ValueError:
+        if days := _days(set(filter(None, names))):
+            unit = UNITS["day"] if len(set(days.values())) < _MOST else axis(days[name] for name in names if name)[0]
+            return _in_periods(t, reviews, column, [days[name] if name else None for name in names], unit)
         return _largest(t, Groups(column, members, False), _MOST)
     in_order = sorted(members.items(), key=lambda pair: numbers.get(pair[0], float("inf")))
     return _largest(t, Groups(column, dict(in_order), True), _MOST)
+
+
+def _days(names: set[str]) -> dict[str, date]:
+    """Empty unless every name is a date."""
+    now, days = datetime.now(BEIJING), {}
+    for name in names:
+        if not (when := _YEAR_FIRST.match(name) and parse_date(name, now)):
+            return {}
+        days[name] = day_of(when)
+    return days
+
+
+def _in_periods(
+    t: Wording, reviews: Sequence[Judged], by: str, days: Sequence[date | None], unit: Callable[[date], str]
+) -> Groups:
+    members = _gathered(t, reviews, [unit(day) if day else None for day in days])
+    return _largest(t, Groups(by, dict(sorted(members.items())), True), _MOST)
 
 
 def _gathered(t: Wording, reviews: Sequence[Judged], names: Sequence[str | None]) -> dict[str, list[Judged]]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
 
+import rjieba
 from rapidfuzz.fuzz import ratio
 
 from caifeng.reviews.analyser import Analyser, Judged
@@ -14,7 +15,8 @@ from caifeng.reviews.report.data import Quote, Source
 _CLAUSE = re.compile(r"[^，,。！!？?；;…~～\n]+[，,。！!？?；;…~～\n]*|[，,。！!？?；;…~～\n]+")
 _SENTENCE_ENDS = tuple("。！!？?\n")
 _SHORTLIST = 25
-_PLAIN = 8  # a longer opinion is more often a guess
+_PLAIN = 8  # characters; a longer opinion is more often a guess
+_BESIDE = 2  # characters; an aspect further from its opinion is more often not the one meant
 _ENOUGH, _TOO_MUCH, _WHOLE = 24, 70, 110  # characters
 
 
@@ -27,11 +29,13 @@ class Quoter:
 
     def on_aspect(self, said: Iterable[tuple[Judged, Opinion]], side: str, count: int) -> tuple[Quote, ...]:
         def merit(pair: tuple[Judged, Opinion]) -> float:
-            return _standing(pair[0], side) + 2 * (pair[1].aspect is not None) - (len(pair[1].opinion) > _PLAIN)
+            return _standing(pair[0], side) + 2 * (pair[1].aspect is not None)
 
         if not count:
             return ()
-        fresh = (pair for pair in said if pair[1].polarity == side and pair[0].place not in self._used)
+        fresh = (
+            pair for pair in said if pair[1].polarity == side and pair[0].place not in self._used and _is_plain(*pair)
+        )
         shortlist = nlargest(_SHORTLIST, fresh, key=merit)
         return self._best([(pair[0], _around(*pair), merit(pair)) for pair in shortlist], side, count)
 
@@ -64,6 +68,13 @@ class Quoter:
         return tuple(chosen)
 
 
+def _is_plain(one: Judged, opinion: Opinion) -> bool:
+    """A few words, beside their aspect, that the stars do not belie."""
+    (start, end), (first, last) = opinion.opinion_span, opinion.aspect_span or opinion.opinion_span
+    belied = one.review.stars and one.stance not in (opinion.polarity, "neutral")
+    return not belied and end - start <= _PLAIN and max(start - last, first - end) <= _BESIDE
+
+
 def _standing(one: Judged, side: str) -> float:
     return 2 * (one.stance == side) + math.log1p(max(one.review.likes or 0, 0)) / 4
 
@@ -88,7 +99,8 @@ def _around(one: Judged, opinion: Opinion) -> Quote:
             and not one.text[:b].endswith(_SENTENCE_ENDS)
         ):
             start = a
-    return _cut(one, start, end, (low, high))
+    words = [(start + a, start + b) for _, a, b in rjieba.tokenize(one.text[start:end])]
+    return _cut(one, start, end, (max(a for a, _ in words if a <= low), min(b for _, b in words if b >= high)))
 
 
 def _opening(one: Judged) -> Quote:

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from caifeng.output.wording import Wording, per_cent
 from caifeng.reviews.periods import day_of
-from caifeng.reviews.report.data import Aspect, Sample, Summary
+from caifeng.reviews.report.data import Aspect, Sample
 from caifeng.reviews.shares import Tally, wilson
+
+Stars = Sequence[int]
+"""How many gave one to five."""
 
 _FEW = 10
 _SELECTIONS = ("popular", "newest", "positive", "neutral", "negative", "stars", "random", "all", "unknown")
@@ -41,7 +44,7 @@ def _mood(stance: Tally) -> str:
     return "divided" if min(stance.positive, stance.negative) >= stance.total / 3 else "mixed"
 
 
-def basis(t: Wording, sample: Sample, overall: Summary, *, goods: bool) -> Iterator[str]:
+def basis(t: Wording, sample: Sample, *, stars: Stars, with_text: Stars, of_goods: Stars) -> Iterator[str]:
     known = sample.total is not None and sample.total >= sample.read
     yield t("reviews.basis_of" if known else "reviews.basis_alone", n=sample.read, total=sample.total)
     if list(sample.selections) == ["unknown"]:
@@ -54,15 +57,18 @@ def basis(t: Wording, sample: Sample, overall: Summary, *, goods: bool) -> Itera
         )
         fair = set(sample.selections) <= {"all", "random"} or sample.total == sample.read
         yield t("reviews.chosen" if fair else "reviews.chosen_partly", ways=t("page.comma").join(ways))
-    rated, low = sum(overall.stars), sum(overall.stars[:2])
-    if goods and "unknown" in sample.selections and wilson(low, rated)[0] > 0.25:
+    rated, low = sum(of_goods), sum(of_goods[:2])
+    if "unknown" in sample.selections and wilson(low, rated)[0] > 0.25:
         yield t("reviews.many_complaints", share=per_cent(low / rated))
     if sample.noise:
         kinds = (t("reviews.so_many", name=t(f"reviews.noise_{kind}"), n=n) for kind, n in sample.noise.items())
         yield t("reviews.noise", kinds=t("page.comma").join(kinds), n=sample.counted)
+    if textless := sum(stars) - sum(with_text):
+        liked, disliked = (per_cent(sum(side) / sum(stars)) for side in (stars[3:], stars[:2]))
+        yield t("reviews.textless", n=textless, positive=liked, negative=disliked)
     if sample.first and sample.last:
         yield t("reviews.dated", first=day_of(sample.first), last=day_of(sample.last))
     if sample.subjects > 1:
         yield t("reviews.several_subjects", n=sample.subjects)
-    unrated = sample.counted - rated
-    yield t("reviews.by_text" if not rated else "reviews.by_both" if unrated else "reviews.by_stars", n=unrated)
+    unrated = sample.counted - sum(with_text)
+    yield t("reviews.by_text" if not any(stars) else "reviews.by_both" if unrated else "reviews.by_stars", n=unrated)
