@@ -110,6 +110,19 @@ def test_corrections_and_ids_outlast_new_offers_and_a_rebuild(shop, workspace, d
     assert ids(shop.join("b", "a")) == ["d", "b", "a", "c"]
 
 
+def test_twins_find_each_other_among_many_accessories(workspace, db):
+    store(db, *(offer(f"c{n}", f"苹果 iPhone 11 手机壳 {'红橙黄绿青蓝紫黑'[n]}鹿K{n}") for n in range(8)))
+    store(
+        db,
+        *(
+            offer(f"g{n}", f"苹果 iPhone 11 {grade} 手机")
+            for n, grade in enumerate(("Pro", "Pro Max", "Plus", "SE", "mini"))
+        ),
+    )
+    store(db, offer("a", "Apple iPhone 11 256G 绿色 手机"), offer("b", "Apple iPhone 11 (A2223) 128GB 黑色 手机"))
+    assert sorted(ids(workspace.shop.product("a"))) == ["a", "b"]
+
+
 def test_wrong_names_are_explained(shop):
     for name in ("p99", "r99", "nothing", ""):
         with pytest.raises(CaifengError, match="There is no product"):

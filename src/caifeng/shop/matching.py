@@ -47,6 +47,9 @@ def outline(title: Title) -> Hashable:
 def _keys(known: Vocabulary, title: Title) -> set[Hashable]:
     keys: set[Hashable] = {f"isbn {title.isbn}"} if title.isbn else set()
     keys.update([title.part] if title.part else [])
+    # The narrowest key keeps a phone's twins from being crowded out by its cases and its sister models.
+    core = title.models[0].number + title.models[0].suffix if title.models else "".join(title.name)
+    keys.add(f"{title.brand} {title.kind} {core} {title.grades[:2]} {title.screens[:1]}")
     for model in title.models[:2]:
         keys.add(f"{title.brand} {model.number}{model.suffix}")
         if model.is_telling:

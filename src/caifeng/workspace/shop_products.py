@@ -56,6 +56,8 @@ def shop_of(offer: Offer) -> str:
 
 
 def catch_up(folder: Folder, known: Vocabulary) -> None:
+    if folder.as_is:
+        return
     db = folder.database()
     reader = _hashed(f"{__version__} {known.digest} {Title.__struct_fields__}")
     if revisions.watermark(db, "title reader") != reader:
