@@ -18,6 +18,15 @@ from caifeng.text.pseudonyms import pseudonym
         ("1.2万", "12000"),
         ("¥99-¥199", "99"),
         ("2件 ¥59", "59"),
+        ("原价199 现价99", "99"),
+        ("原价¥199 ¥99", "99"),
+        ("原价199", "199"),
+        ("满199减50 ¥159", "159"),
+        ("12期免息 3588元", "3588"),
+        ("500g 29.9", "29.9"),
+        ("99-199元", "99"),
+        ("9.9包邮", "9.9"),
+        ("券后99", "99"),
     ],
 )
 def test_prices(text, price):
@@ -26,6 +35,13 @@ def test_prices(text, price):
 
 @pytest.mark.parametrize("text", ["-1.00", "¥-1.00", "0.00", "暂无报价", "", "¥2?99", "\ue1a2.5", "1.2.3", "9" * 40])
 def test_unknown_prices(text):
+    assert parse_price(text) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["2件99元", "12期x299", "¥299/期", "满199减50", "8.5折", "立减¥20", "199 99", "第2件半价"]
+)
+def test_a_promotion_is_no_price(text):
     assert parse_price(text) is None
 
 

@@ -1,4 +1,5 @@
 import base64
+import gzip
 import json
 import quopri
 import zipfile
@@ -199,3 +200,56 @@ def test_a_json_table_is_not_taken_for_a_reply_of_the_site_that_it_mentions(work
 def test_rows_that_nothing_identifies_all_count_once(workspace, tmp_path, table, stored):
     (tmp_path / "rows.csv").write_text(table, encoding="utf-8")
     assert [workspace.import_file(tmp_path / "rows.csv").new for _ in range(2)] == [stored, 0]
+
+
+def test_a_header_or_a_row_of_units_scales_its_column(workspace, save):
+    workspace.import_file(save("a.csv", "商品名称,价格（万元）,销量(万)\n甲车,12.98,1.5\n乙车,9万,2万+"))
+    workspace.import_file(save("b.csv", "商品名称,价格,销量\n,万元,件\n丙车,25.5,7"))
+    assert stored(workspace, "offers", "price", "sales") == [(129_800, 15_000), (90_000, 20_000), (255_000, 7)]
+
+
+def test_strangers_under_masked_names_have_no_author_and_stay_apart(workspace, save, tmp_path):
+    table = "评论,昵称,时间\n好评,u***2,2024-05-01\n好评,a***b,2024-05-01\n好评,a***b,2024-05-01"
+    workspace.import_file(save("t.csv", table))
+    assert stored(workspace, "reviews", "author") == [(None,), (None,)]
+    workspace.export_file("reviews", tmp_path / "out.csv")
+    assert workspace.import_file(tmp_path / "out.csv").new == 0
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "```csv\n评论,星级\n很亮,5\n```\n",
+        '```json\n[{"评论": "很亮", "星级": 5}]\n```\n',
+        "评论,星级\n很亮,5\n```\n",
+        "评论,星级\n-,(1-5)\n很亮,5\n",
+    ],
+)
+def test_fences_and_units_are_no_reviews(workspace, save, table):
+    assert workspace.import_file(save("t.csv", table)).unreadable == 0
+    assert stored(workspace, "reviews", "text", "stars") == [("很亮", 5)]
+
+
+def test_a_short_json_table_may_speak_of_a_block_but_a_block_is_no_table(workspace, save):
+    assert workspace.import_file(save("a.json", '{"data": [{"content": "总是提示访问频繁", "score": 1}]}')).new == 1
+    with pytest.raises(
+        CaifengError, match=r"blocked: the site answered with a check for robots \(访问过于频繁\)\. Open"
+    ):
+        workspace.import_file(save("b.json", '{"code": 429, "message": "访问过于频繁"}'))
+
+
+def test_a_folder_gives_what_its_files_give_when_named(workspace, save, tmp_path):
+    save("saved/r.txt", "很好用\n太差了")
+    save("saved/README.txt", "这些是评论")
+    reply = f"HTTP/1.1 200 OK\r\n\r\n{PAGE}".encode()
+    head = f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: {URL}\r\nWARC-Date: 2024-05-01T00:00:00Z\r\n"
+    warc = f"{head}Content-Length: {len(reply)}\r\n\r\n".encode() + reply + b"\r\n\r\n"
+    (tmp_path / "saved/a.warc.gz").write_bytes(gzip.compress(warc))
+    assert workspace.import_file(tmp_path / "saved").read == {"offer": 1, "review": 2}
+
+
+@pytest.mark.parametrize("command", ["import", "extract"])
+def test_an_address_in_place_of_a_file_is_sent_to_crawl(run, command):
+    ran = run(command, URL)
+    assert ran.status == 2
+    assert f"{URL} is a web address, not a file. Fetch it with `caifeng crawl`" in ran.err

@@ -207,3 +207,12 @@ def test_the_scale_of_stars_is_settled_by_the_column_or_the_user(read, said):
     assert [r.stars for r in read("text,score\n好,5\n好,9\n", stars="score:5")] == [5, None]
     with pytest.raises(UsageError, match="stars=score:5 or --column stars=score:10"):
         read("text,score\n好,5\n好,9\n")
+
+
+def test_an_empty_quoted_cell_is_a_row_and_a_film_needs_a_title(workspace, tmp_path):
+    (tmp_path / "a.csv").write_text('text\n好\n""\n\n差\n', encoding="utf-8")
+    assert [review.text for review in read_records(workspace, tmp_path / "a.csv", Review, {})] == ["好", "", "差"]
+    assert not workspace.incomplete
+    (tmp_path / "b.csv").write_text("片名,年份\n,1993\n活着,1994\n", encoding="utf-8")
+    assert [(film.id, film.title) for film in read_records(workspace, tmp_path / "b.csv", Film, {})] == [("2", "活着")]
+    assert workspace.incomplete

@@ -4,23 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from caifeng.errors import CaifengError, UsageError
-from caifeng.output.messages import say
 from caifeng.workspace import Workspace
+from caifeng.workspace.sparing import sparing_the_rest
 
 T = TypeVar("T")
 
 
 def each_file(workspace: Workspace, files: Sequence[Path], job: Callable[[Path], Iterable[T]]) -> Iterator[T]:
-    """A bad file among several costs only itself."""
     for file in files:
-        try:
+        with sparing_the_rest(workspace, one_of_several=len(files) > 1):
             yield from job(file)
-        except CaifengError as error:
-            if len(files) == 1 and isinstance(error, UsageError):
-                raise
-            say(f"caifeng: {error}")
-            workspace.incomplete = True
 
 
 def gist(value: object) -> object:

@@ -69,9 +69,7 @@ class Part(ABC):
         return score if 0 < score <= best else None
 
     def author(self, path: str) -> str | None:
-        """A pseudonym. A masked name such as `j***a` is shared by many people, so it gives none."""
-        name = self.text(path)
-        return pseudonym(name) if name and not found(r"\*\*|匿名|无昵称", name) else None
+        return pseudonym(self.text(path) or "")
 
     def date(self, path: str, now: datetime) -> datetime | None:
         return parse_date(self.text(path) or "", now)

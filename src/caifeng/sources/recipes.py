@@ -1,5 +1,6 @@
 """Parsers that users write as a few lines of TOML."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, fields
 from decimal import Decimal
@@ -16,6 +17,7 @@ from caifeng.sources.sites.site import need, read_each, reading
 from caifeng.text.urls import canonical
 
 _KEYS = ("url", "kind", "fields", "each", "next", "follow", "script", "required", "pace")
+_PORT = re.compile(r"^([^/]*):[\d*]+(?=/|$)")
 _NOT_PICKED = ("site", "observed", "part", "domain", "selection", "star_shares", "review_tags", "in_stock")
 
 
@@ -63,14 +65,19 @@ class Recipe:
         return cls(name=name, **{**table, "url": url if "/" in url else f"{url}/*", "required": (main, *required)})
 
     def matches(self, url: str | None) -> bool:
-        address = (url or "").split("://", 1)[-1]
+        address = self._address(url)
         # `?` and `[` are themselves in a URL, and no wildcards.
         return self.covers(url) and fnmatchcase(address, self.url.replace("[", "[[]").replace("?", "[?]"))
 
     def covers(self, url: str | None) -> bool:
         """Whether the URL is on the recipe's host."""
-        host = (url or "").split("://", 1)[-1].partition("/")[0]
+        host = self._address(url).partition("/")[0]
         return bool(host) and fnmatchcase(host, self.url.partition("/")[0].replace("[", "[[]"))
+
+    def _address(self, url: str | None) -> str:
+        """Without its scheme, and without its port unless the recipe names one."""
+        address = (url or "").split("://", 1)[-1]
+        return address if _PORT.match(self.url) else _PORT.sub(r"\1", address)
 
     def read(self, document: Document) -> Reading:
         page: Part = Html(document.tree)

@@ -20,6 +20,11 @@ _SUSPECT_TEXT = 700
 """A page under suspicion may say more, for it often keeps the site's footer."""
 
 _NOT_THE_MESSAGE = "script, style, noscript, template, header, nav, footer, aside, select"
+_JSON = re.compile(r'[\s\ufeff]*+(?:\{\s*"|\[\s*[{"])')
+_JSON_MESSAGE = re.compile(
+    r'"(?:\w{0,12}(?:msg|message|info)|err\w{0,12}|ret|reason|tips?|detail|data|result)"\s*:[\s\[]*"([^"]*)',
+    re.IGNORECASE,
+)
 _ADVICE = {
     Outcome.BLOCKED: "the site answered with a check for robots",
     Outcome.LOGIN_NEEDED: "the site asks for a login",
@@ -56,7 +61,9 @@ def refused(document: Document, outcome: Outcome, sign: str) -> Reading:
 
 
 def _message(document: Document) -> str:
-    """What the page itself says: its visible text without menus and links."""
+    """What the page itself says: its visible text without menus and links, or the message of a JSON reply."""
+    if _JSON.match(document.text):  # its data may quote anything
+        return " ".join(_JSON_MESSAGE.findall(document.text[:_BARE_BYTES]))
     body = document.tree.clone().body
     if body is None:
         return ""

@@ -1,13 +1,14 @@
 """Articles, films, reviews and offers as they were observed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import datetime
 from decimal import Decimal
 from functools import cache
 from hashlib import blake2b
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
+from zlib import crc32
 
 import msgspec
 
@@ -35,9 +36,11 @@ class Added:
     new: int = 0
     updated: int = 0
     known: int = 0
+    outdated: int = 0
+    """Those that an earlier reading of the same bytes gave, and that nothing replaces."""
 
     def __add__(self, other: "Added") -> "Added":
-        return Added(self.new + other.new, self.updated + other.updated, self.known + other.known)
+        return Added(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
 
 class Packed(NamedTuple):
@@ -55,6 +58,14 @@ class Packed(NamedTuple):
 
 def key_of(record: Record) -> bytes:
     return blake2b(_encode_sorted((record.kind, record.identity())), digest_size=12).digest()
+
+
+def source_of(name: str) -> int:
+    return int.from_bytes(blake2b(name.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def checksum(row: Packed) -> int:
+    return crc32(row.fields.encode())
 
 
 def pack(records: Iterable[Record], origin: str, observed: datetime) -> list[Packed]:
@@ -86,8 +97,11 @@ def pack(records: Iterable[Record], origin: str, observed: datetime) -> list[Pac
     return packed
 
 
-def add(db: Database, batch: Sequence[Packed]) -> Added:
-    """Stores up to a few thousand records. Of two sightings the later wins, field by field, but erases nothing."""
+def add(db: Database, batch: Sequence[Packed], source: int | None = None, lines: Sequence[int] = ()) -> Added:
+    """Stores up to a few thousand records. Of two sightings the later wins, field by field, but erases nothing.
+
+    They come from their origin's page, unless a file's `source` and their `lines` in it are given.
+    """
     if not batch:
         return Added()
     with db.transaction():
@@ -124,6 +138,13 @@ def add(db: Database, batch: Sequence[Packed]) -> Added:
             "INSERT OR IGNORE INTO history SELECT n, ?, ?, ? FROM records WHERE key = ?",
             ((name, row.observed, value, row.key) for row in batch for name, value in row.changing),
         )
+        db.run_many(
+            "INSERT OR IGNORE INTO sightings SELECT ?, ?, ?, n, ? FROM records WHERE key = ?",
+            (
+                (source or source_of(row.origin), line, row.observed, checksum(row), row.key)
+                for row, line in zip(batch, lines or [0] * len(batch), strict=True)
+            ),
+        )
     new = len(held) - before
     return Added(new, len(changed) - new, len(batch) - len(changed))
 
@@ -138,6 +159,8 @@ def _merge(earlier: str, later: str) -> tuple[str, bool]:
         old = {name: value for name, value in old.items() if name not in _GOES_WITH_PRICE}
     merged = old | new | {name: old[name] | new[name] for name in ("extra", "parts") if name in old and name in new}
     if "parts" in new:
+        if last := new.get("extra", {}).get("pages"):  # the article may have shrunk
+            merged["parts"] = {part: text for part, text in merged["parts"].items() if int(part) <= int(last)}
         merged["text"] = "\n".join(merged["parts"][part] for part in sorted(merged["parts"], key=int))
     return _encode(merged).decode(), "price" in new or "price" not in old
 

@@ -14,8 +14,24 @@ _NUMBER = (
 )
 _AMOUNT = re.compile(rf"(?P<minus>(?<![a-z\d])[-−] ?[¥$€£]?)?{_NUMBER}", re.IGNORECASE)
 _MONEY = re.compile(rf"(?P<minus>(?<![\w ])[-−])?[¥$€£] ?{_NUMBER}", re.IGNORECASE)
+_YUAN = re.compile(rf"(?P<minus>(?<![a-z\d])[-−] ?)?{_NUMBER}(?: ?[-~至到] ?[\d.,]+万?)? ?[元块]", re.IGNORECASE)
+_SUM = r"[¥$€£]? ?\d[\d.,]*+万?元?"
+# Discounts, instalments, prices for several, fees, and numbers of things.
+_NO_PRICE = re.compile(
+    rf"满 ?{_SUM}件? ?(?:[减返送享打-] ?{_SUM}折?)?"
+    rf"|(?:[减省降返]|运费|邮费|月供|定金|订金):? ?{_SUM}|{_SUM}(?:优惠)?券(?!后)"
+    rf"|(?<![\d.])\d++ ?期 ?[x×*] ?{_SUM}|{_SUM} ?(?:[x×*] ?\d+ ?|/)期|第?(?<![\d.])\d++件{_SUM.replace(' ?', '')}折?"
+    r"|(?<![\d.¥$€£])(?<![¥$€£] )\d[\d.]*+ ?万?\+?"
+    r"(?:[件期个只瓶盒袋包箱片支人条天年月折克斤升寸%](?!邮)|(?:[kg]?g|gb|ml)(?![a-z]))",
+    re.IGNORECASE,
+)
+_FORMER = re.compile(rf"(?:(?:原|定|市场|吊牌|划线)[价價]|was|list price):? ?{_SUM}", re.IGNORECASE)
+_CURRENT = re.compile(r"(?:[现現售特]|促销|活动|秒杀)[价價]|\bnow\b", re.IGNORECASE)
+_RANGE = re.compile(r"[元块]? ?[-~–—至到]")
+_PLAIN = re.compile(r"[¥$€£]?[\d.,]*")
 _POWERS = {"k": 3, "千": 3, "w": 4, "万": 4, "萬": 4, "十万": 5, "百万": 6, "千万": 7, "亿": 8, "億": 8}
 _LONGEST = 18
+_LONGEST_TEXT = 1000
 
 _STAR_WORDS = {"很差": 1, "较差": 2, "还行": 3, "推荐": 4, "力荐": 5, "較差": 2, "還行": 3, "推薦": 4, "力薦": 5}
 _NUMERALS = str.maketrans("一二两三四五", "122345")
@@ -24,8 +40,11 @@ _STAR_CLASS = re.compile(r"(?:all)?star[-_]?([1-5])([05]?)(?!\d)")
 
 
 def parse_price(text: str) -> Decimal | None:
-    """`￥5,299.00`, `1.299,00 €`, or the low end of a range. Shops write zero and `-1.00` for "no price"."""
-    found = _find(text, _MONEY, _AMOUNT)
+    """`￥5,299.00`, `1.299,00 €`, or the low end of a range. Shops write zero and `-1.00` for "no price".
+
+    `原价199 现价99` is 99, and `满199减50` or `12期x299` is unknown.
+    """
+    found = _price_in(_tidy(text))
     price = _value(found) if found else None
     if not price:
         return None
@@ -35,7 +54,7 @@ def parse_price(text: str) -> Decimal | None:
 
 def parse_count(text: str) -> int | None:
     """`1,234`, `7700+评价` or `1.2亿`. Of `2万+` it gives the least that it can be."""
-    found = _find(text, _AMOUNT)
+    found = _AMOUNT.search(_tidy(text))
     value = _value(found, whole=True) if found else None
     return int(value) if value is not None and value == int(value) else None
 
@@ -54,13 +73,24 @@ def parse_stars(text: str, out_of: int = 5) -> int | None:
     return int(stars + 0.5) if 0.5 <= stars <= 5 else None
 
 
-def _find(text: str, *patterns: re.Pattern[str]) -> re.Match[str] | None:
-    text = " ".join(normalize("NFKC", text).split())
-    if not _HIDDEN.search(text):
-        for pattern in patterns:
-            if found := pattern.search(text):
-                return found
-    return None
+def _tidy(text: str) -> str:
+    text = " ".join(normalize("NFKC", text[:_LONGEST_TEXT]).split())
+    return "" if _HIDDEN.search(text) else text
+
+
+def _price_in(text: str) -> re.Match[str] | None:
+    if _PLAIN.fullmatch(text):
+        return _AMOUNT.search(text)
+    text = _NO_PRICE.sub(";", text)
+    for rest in (_CURRENT.split(text, 1)[-1], text):
+        if re.search(r"\d", rest := _FORMER.sub(";", rest)):
+            text = rest
+            break
+    if found := _MONEY.search(text) or _YUAN.search(text):
+        return found
+    # Of several bare numbers, any might be the price.
+    found = _AMOUNT.search(text)
+    return found if found and (_RANGE.match(text, found.end()) or not _AMOUNT.search(text, found.end())) else None
 
 
 def _value(found: re.Match[str], *, whole: bool = False) -> Decimal | None:

@@ -8,18 +8,21 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import IO
 
 from caifeng.errors import CaifengError
 from caifeng.records import BEIJING
 from caifeng.sources.zips import checked_zip
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.inputs import File, open_file, unpacking
+from caifeng.workspace.opening import File, open_file, unpacking
 
-PAGE_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml", ".mhtml", ".mht", ".har", ".json")
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson")
+PAGE_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml", ".mhtml", ".mht", ".har", ".json", ".jsonp")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".jsonl", ".ndjson", ".txt")
 # What browsers, macOS and Office leave beside the files that a user meant.
 _CLUTTER = re.compile(r"(^|/)(\.[^/]|~\$|__MACOSX/)|[_.]files/")
+_NOTES = re.compile(
+    r"(^|/)(read_?me|licen[cs]e|notice|robots|requirements|cookies?|[^/]*说明)[^/]*\.txt$", re.IGNORECASE
+)
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 
 Opener = Callable[[], AbstractContextManager[File]]
 
@@ -29,32 +32,30 @@ def files_in(folder: Folder, path: str | Path, suffixes: Collection[str]) -> Ite
     if Path(path).is_dir():
         found = sorted(Path(root, name) for root, _, names in os.walk(path) for name in names)
         files = {file.relative_to(path).as_posix(): partial(open_file, file) for file in found if file.is_file()}
-        yield from _chosen(folder, str(path), dict(files), suffixes)
+        yield from _chosen(folder, str(path), dict(files), suffixes, packed=False)
         return
     with open_file(path) as file:
-        archive = checked_zip(file.stream, file.name) if file.stream.read(2) == b"PK" and _is_zip(file.stream) else None
+        archive = checked_zip(file.stream, file.name) if file.stream.read(4) in _ZIP_STARTS else None
         file.stream.seek(0)
         if archive and not {"[Content_Types].xml", "mimetype"}.intersection(archive.namelist()):  # no workbook
             members = {_name_of(member): member for member in archive.infolist() if not member.is_dir()}
             openers = {name: partial(_member, file, archive, member, name) for name, member in members.items()}
-            yield from _chosen(folder, file.name, dict(openers), suffixes)
+            yield from _chosen(folder, file.name, dict(openers), [s for s in suffixes if s != ".warc"], packed=True)
         else:
             yield partial(unpacking, file), False
 
 
-def _is_zip(stream: IO[bytes]) -> bool:
-    return stream.read(2) in (b"\x03\x04", b"\x05\x06")
-
-
 def _chosen(
-    folder: Folder, bundle: str, files: dict[str, Opener], suffixes: Collection[str]
+    folder: Folder, bundle: str, files: dict[str, Opener], suffixes: Collection[str], *, packed: bool
 ) -> Iterator[tuple[Opener, bool]]:
     meant = [name for name in files if not _CLUTTER.search(name)]
-    others = [name for name in meant if not name.lower().removesuffix(".gz").endswith(tuple(suffixes))]
+    endings = (*suffixes, *(f"{suffix}.gz" for suffix in suffixes if not packed))
+    others = [name for name in meant if not name.lower().endswith(endings) or _NOTES.search(name)]
+    remedy = f"To read another file, {'unpack it and ' * packed}give its own name."
     if len(others) == len(meant):
-        raise CaifengError(f"{bundle} holds no file whose name ends in {', '.join(suffixes)}.")
+        raise CaifengError(f"{bundle} holds no file whose name ends in {', '.join(suffixes)}. {remedy}")
     if others:
-        folder.notify(f"{bundle}: passed over {len(others):,} of its files for their names, such as {others[0]}.")
+        folder.notify(f"{bundle}: passed over {len(others):,} of its files, such as {others[0]}. {remedy}")
     for name in sorted(set(meant).difference(others)):
         yield files[name], True
 

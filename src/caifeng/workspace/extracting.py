@@ -14,13 +14,12 @@ from caifeng.workspace import settings
 from caifeng.workspace.bundles import PAGE_SUFFIXES, files_in
 from caifeng.workspace.exporting import record_row
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.inputs import File
+from caifeng.workspace.opening import File
+from caifeng.workspace.sparing import sparing_the_rest
 
-_ADVICE = {
-    Outcome.BLOCKED: "the site refused the browser. Open the page again, pass its check and save it anew",
-    Outcome.LOGIN_NEEDED: "the site asked for a login. Sign in, open the page again and save it anew",
-    Outcome.NOT_FOUND: "the site said that there is no such page",
-    Outcome.LAYOUT_CHANGED: "the site's layout has changed",
+_REMEDIES = {
+    Outcome.BLOCKED: " Open the page again, pass its check and save it anew.",
+    Outcome.LOGIN_NEEDED: " Sign in, open the page again and save it anew.",
 }
 
 
@@ -42,18 +41,14 @@ def extract(folder: Folder, path: str | Path, *, url: str | None) -> Iterator[Ex
         raise UsageError(f"{url!r} is not a web address. It must start with http:// or https://.")
     recipes = settings.recipes(folder)
     for opener, one_of_several in files_in(folder, path, PAGE_SUFFIXES):
-        try:
-            with opener() as file:
-                yield from _extract_file(folder, file, url, recipes)
-        except CaifengError as error:
-            if not one_of_several:
-                raise
-            folder.notify(str(error))
-            folder.incomplete = True
+        with sparing_the_rest(folder, one_of_several=one_of_several), opener() as file:
+            yield from _extract_file(folder, file, url, recipes)
 
 
 def _extract_file(folder: Folder, file: File, url: str | None, recipes: Sequence[Recipe]) -> Iterator[Extracted]:
-    format = saved_format(file.name, file.stream) or ("reply" if url or file.name.endswith(".json") else None)
+    format = saved_format(file.name, file.stream) or (
+        "reply" if url or file.name.removesuffix(".gz").endswith(".json") else None
+    )
     if not format:
         raise CaifengError(f"{file.name} is not a saved page (HTML, MHTML, HAR or JSON). For a table, use `import`.")
     found, refused = False, None
@@ -80,5 +75,5 @@ def readings(
 
 
 def refusal_message(name: str, reading: Reading) -> str:
-    advice = _ADVICE.get(reading.refusal or Outcome.FAILED, "it could not be read")
-    return f"{name}: {reading.refusal}{f' ({reading.detail})' if reading.detail else ''}: {advice}."
+    detail = f": {reading.detail}" if reading.detail else ""
+    return f"{name}: {reading.refusal}{detail}.{_REMEDIES.get(reading.refusal or Outcome.FAILED, '')}"

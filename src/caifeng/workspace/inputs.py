@@ -1,33 +1,24 @@
 """A user's table as the input of an analysis. Nothing is stored, and every row gets an answer."""
 
-import gzip
-import os
-import shutil
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from datetime import datetime
+from contextlib import contextmanager
 from operator import itemgetter
 from pathlib import Path
-from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
-from zipfile import BadZipFile
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from caifeng.errors import CaifengError
-from caifeng.records import BEIJING, Record
+from caifeng.records import Record
 from caifeng.sources.tables.formats import tables_in
 from caifeng.sources.tables.layout import Layout
 from caifeng.sources.tables.readers import spellings
 from caifeng.sources.tables.records import CONTENT, layout_by_content, offer_in, record_fields
-from caifeng.sources.tables.table import Cells, Faults
+from caifeng.sources.tables.table import Cells, Faults, shown
 from caifeng.workspace.folder import Folder
+from caifeng.workspace.opening import File
+from caifeng.workspace.opening import name_of as name_of
+from caifeng.workspace.opening import open_file as open_file
 
 R = TypeVar("R", bound=Record)
-
-
-class File(NamedTuple):
-    name: str
-    stream: IO[bytes]
-    modified: datetime
 
 
 class Entry(NamedTuple, Generic[R]):
@@ -38,7 +29,10 @@ class Entry(NamedTuple, Generic[R]):
 
 
 def read_records(folder: Folder, file: str | Path, cls: type[R], columns: Mapping[str, str] | None) -> Iterator[R]:
-    """One for each row, even if its text is empty. A row without an id gets its position, from 1."""
+    """One for each row, even if its text is empty. A row without an id gets its position, from 1.
+
+    A film with neither a title nor a synopsis is a fault.
+    """
     return map(itemgetter(1), _read(folder, file, cls, columns or {}))
 
 
@@ -78,12 +72,17 @@ def _read(
         for layout in layouts_in(folder, opened, cls.kind, columns, faults):
             folder.notify(f"{layout.table.name}. {layout.describe()}")
             layout.keep_text_verbatim()  # answers may point into it
-            for _, cells, fields in record_fields(layout, faults):
+            for number, cells, fields in record_fields(layout, faults):
                 position += 1
                 if "id" not in fields:
                     fields["id"] = str(position)
-                if needs_title:
-                    fields.setdefault("title", "")
+                if needs_title and not fields.get("title"):
+                    fields["title"] = fields.get("original_title", "")
+                    if not fields["title"]:
+                        sort = Faults.CELL if "synopsis" in fields else Faults.ROW
+                        faults.add(sort, layout.table.name, number, "it has no title", shown(cells))
+                        if sort == Faults.ROW:
+                            continue
                 yield cells, cls(**fields), layout.table.header
 
 
@@ -138,45 +137,3 @@ def reporting(folder: Folder, name: str) -> Iterator[Faults]:
         folder.incomplete |= faults.counts[Faults.ROW] > 0
         for message in faults.messages(name):
             folder.notify(message)
-
-
-@contextmanager
-def open_file(file: str | Path) -> Iterator[File]:
-    """Seekable even if it is a pipe, and unpacked if it is gzipped."""
-    path = Path(file)
-    if path.is_dir():
-        raise CaifengError(f"{file} is a folder. Give a file.")
-    with ExitStack() as stack:
-        try:
-            stream: IO[bytes] = stack.enter_context(path.open("rb"))
-            modified = datetime.fromtimestamp(int(path.stat().st_mtime), BEIJING)
-        except OSError as error:
-            raise CaifengError(f"{file}: {error.strerror}.") from None
-        if not stream.seekable():
-            from tempfile import TemporaryFile
-
-            pipe, stream = stream, stack.enter_context(TemporaryFile())
-            shutil.copyfileobj(pipe, stream)
-            stream.seek(0)
-        start = stream.read(2)
-        stream.seek(0)
-        if not start:
-            raise CaifengError(f"{file} is empty.")
-        if start == b"\x1f\x8b":
-            stream = cast("IO[bytes]", gzip.GzipFile(fileobj=stream))
-        with unpacking(File(name_of(file), stream, modified)) as opened:
-            yield opened
-
-
-@contextmanager
-def unpacking(file: File) -> Iterator[File]:
-    """Damage to a packed file shows only as it is read."""
-    try:
-        yield file
-    except (gzip.BadGzipFile, BadZipFile, EOFError, zlib.error) as error:
-        raise CaifengError(f"{file.name} is damaged or cut short ({error}).") from None
-
-
-def name_of(file: str | Path) -> str:
-    """A path's bytes need not be text, and what is stored or shown must be."""
-    return os.fsencode(file).decode(errors="replace")

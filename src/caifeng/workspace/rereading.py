@@ -4,7 +4,7 @@ from itertools import islice
 
 from caifeng.errors import CaifengError
 from caifeng.sources.crawling import read_for_crawl
-from caifeng.store import pages, records
+from caifeng.store import corrections, pages, records
 from caifeng.workspace import settings
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.importing import Imported
@@ -13,8 +13,9 @@ from caifeng.workspace.importing import Imported
 def reread(folder: Folder, threshold: float) -> Imported:
     db, recipes, result = folder.database(), settings.recipes(folder), Imported(str(folder.path))
     relevant = (s for s in pages.changed(db) if s.relevance is None or s.relevance >= threshold)
+    upheld: set[bytes] = set()
     while batch := list(islice(relevant, 50)):
-        found: list[records.Packed] = []
+        found = []
         for _, _, confirmed, page in batch:
             try:
                 reading = read_for_crawl(page, recipes)
@@ -25,8 +26,12 @@ def reread(folder: Folder, threshold: float) -> Imported:
                 folder.incomplete = True
                 result.unreadable += 1
             else:
-                found += records.pack(reading.records, page.url or "", confirmed)
-        result.count(found, records.add(db, found))
+                found.append((records.pack(reading.records, page.url or "", confirmed), page.fetched))
+        with db.transaction():
+            for packed, fetched in found:
+                result.count(packed, corrections.add_page(db, packed, fetched, upheld))
+                upheld.update(row.key for row in packed)
         result.pages += len(batch)
         folder.progress(f"{result.pages:,} pages read")
+    result.tell_of_outdated(folder)
     return result

@@ -260,3 +260,12 @@ def test_any_markup_gives_at_most_one_article_with_text(pieces):
     records = read_article(document(f"<title>{TITLE}</title>{''.join(pieces)}")).records
     assert len(records) <= 1
     assert all(record.text for record in records)
+
+
+def test_the_name_of_the_site_above_the_text_is_no_headline():
+    menu = "".join(f'<li><a href="/{n}">语言{n}</a></li>' for n in range(50))
+    prose = "新区位于河北省，由三个县组成。" * 30
+    text = f'<div class="site-title">青禾百科，自由的百科全书</div><div><p>{prose}</p></div>'
+    body = f"<title>雄安新区 - 青禾百科，自由的百科全书</title><h1>雄安新区</h1><ul>{menu}</ul>{text}"
+    page = Page(url=None, body=body.encode(), fetched=datetime(2024, 5, 1, tzinfo=BEIJING))
+    assert read_article(Document(page)).records[0].title == "雄安新区"

@@ -37,7 +37,8 @@ def read_article(document: Document) -> Reading:
     if url := address_of(document, stated):
         if parts := parts_of(document, url):
             url, links = parts.first, tuple(Link(other, role="part") for other in parts.others)
-            article = replace(article, title=article.title and without_part(article.title), part=parts.number)
+            title, extra = article.title and without_part(article.title), {"pages": str(parts.number)}
+            article = replace(article, title=title, part=parts.number, extra=extra if parts.is_last else {})
         article = replace(article, id=url, url=url, site=authority_of(url))
     return Reading(title=document.title, records=(article,), links=links)
 
@@ -66,7 +67,7 @@ def _shown(document: Document, stated: dict[str, str]) -> Article | None:
         return None
     echoed = headline is not None and 0 <= places[0] - headline.stop <= 40
     if not echoed:
-        headline = heading_above(places[0], lines) or headline
+        headline = heading_above(places[0], lines, titles) or headline
         places = [n for n in places if not headline or n not in headline] or places
     start, end = places[0], places[-1] + 1
     top = headline if headline and headline.stop <= start else range(start, start)

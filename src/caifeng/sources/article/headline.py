@@ -36,13 +36,14 @@ def echo_of(titles: Sequence[str], lines: Sequence[Line]) -> range | None:
     return places
 
 
-def heading_above(start: int, lines: Sequence[Line]) -> range | None:
+def heading_above(start: int, lines: Sequence[Line], titles: Sequence[str]) -> range | None:
     """For a page whose title is only its site's name: the best heading just above its text."""
+    sites = "\n".join(title.replace(without_site(title), "") for title in titles)
     scores = {
         n: (_rank(line) - 0.95 - 0.05 * (n < start - 2)) * min(len(line.text), 20) * 0.9 ** abs(start - n)
         for n in range(max(start - 25, 0), start + 1)
         if 2 <= len((line := lines[n]).text) <= _LONGEST and not is_byline(line) and "。" not in line.text
-        if not line.is_link or line.box.tag in ("h1", "h2")
+        if (not line.is_link or line.box.tag in ("h1", "h2")) and (line.box.tag == "h1" or line.text not in sites)
     }
     best = max(scores, key=scores.__getitem__, default=None)
     return range(best, best + 1) if best is not None and scores[best] > 0.5 else None

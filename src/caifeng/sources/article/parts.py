@@ -21,6 +21,7 @@ class Parts(NamedTuple):
     first: str
     number: int
     others: list[str]
+    is_last: bool
 
 
 def parts_of(document: Document, url: str) -> Parts | None:
@@ -29,7 +30,8 @@ def parts_of(document: Document, url: str) -> Parts | None:
         # The pager of TRS, the system behind most government sites, is written by a script and counts from 0.
         names = (f"{written[3]}{f'_{n}' if n else ''}.{written[4]}" for n in range(int(written[1])))
         pages = [canonical(name, url) or url for name in names]
-        return Parts(pages[0], int(written[2]) + 1, [page for page in pages if page != url])
+        number = int(written[2]) + 1
+        return Parts(pages[0], number, [page for page in pages if page != url], number == len(pages))
     # A number at the end of the URL is the page's, or else belongs to the article's id.
     links = _pager_links(document, url)
     return _parts(url, *_split(url), links) or _parts(url, url, None, links)
@@ -63,7 +65,8 @@ def _parts(url: str, stem: str, own: int | None, links: list[tuple[str, int | No
     first = url if number == 1 else next((link for link, n, _ in pager if n == 1 - offset), stem)
     if _IN_QUERY.search(first):
         first = stem
-    return Parts(first, number, list(dict.fromkeys(link for link, _, _ in pager if link != first or number > 1)))
+    others = list(dict.fromkeys(link for link, _, _ in pager if link != first or number > 1))
+    return Parts(first, number, others, number > 1 and all(n is None or n + offset <= number for _, n, _ in pager))
 
 
 def _split(url: str) -> tuple[str, int | None]:

@@ -132,11 +132,12 @@ def _elsewhere(thing: Thing, url: str | None) -> Film | Offer | None:
         return None
     record = film_of(thing, title, url) if is_a(thing, *FILMS) else offer_of(thing, title, url)
     link = address(thing.get("url") or first(thing.get("offers")).get("url"), url)
-    return _at(record, link) if link and link != url else replace(record, url=url, site=url and authority_of(url))
+    return _at(record, link) if link and link != url else _at(record, url, own=False)
 
 
-def _at(record: Film | Offer, url: str | None) -> Film | Offer:
-    return replace(record, id=url, url=url, site=url and authority_of(url))
+def _at(record: Film | Offer, url: str | None, *, own: bool = True) -> Film | Offer:
+    """A page's address is the id of its `own` subject alone."""
+    return replace(record, id=url if own else record.id, url=url, site=url and authority_of(url))
 
 
 def _reviews(
@@ -150,4 +151,4 @@ def _lone(reviews: Iterable[Thing], document: Document, url: str | None) -> Iter
     for review in reviews:
         reviewed = first(review.get("itemReviewed"))
         if is_a(reviewed, *PRODUCTS, *FILMS) and (subject := _elsewhere(reviewed, url)):
-            yield from _reviews([review], replace(subject, url=url, site=url and authority_of(url)), None, document)
+            yield from _reviews([review], _at(subject, url, own=False), None, document)

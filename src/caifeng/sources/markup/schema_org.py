@@ -128,7 +128,7 @@ def review_of(review: Thing, subject: Film | Offer, total: int | None, now: date
         subject=subject.title,
         subject_id=subject.id,
         domain=domain,
-        author=author and pseudonym(author),
+        author=pseudonym(author or ""),
         total=total,
     )
 

@@ -52,7 +52,9 @@ def _split(name: str, lines: Iterator[str], separator: str, spaced: bool, faults
                 text = "".join(taken)
                 if "'" in text or '="' in text:
                     cells = [_unguarded(cell) for cell in cells]
-                if _is_text(text):
+                if cells == [""] and separator == "\0" and '"' in text:
+                    yield number, [None]  # an empty cell, which a blank line is not
+                elif _is_text(text):
                     yield number, cells
                 else:
                     faults.add(Faults.ROW, name, number, "bytes that are not in the file's encoding", text)

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import IO, AnyStr
 
 from caifeng.errors import CaifengError
-from caifeng.sources.tables.grids import Line, table_in
+from caifeng.sources.tables.grids import FENCE, Line, table_in
 from caifeng.sources.tables.json_rows import document_table, is_object, lines_table
 from caifeng.sources.tables.table import Faults, Table
 
@@ -57,6 +57,9 @@ def _text_table(name: str, lines: Iterator[str], wanted: Collection[str], faults
     from caifeng.sources.tables.delimited import delimited_table
 
     top = list(islice(lines, 20))
+    if next(filter(str.strip, top), "").startswith("```"):  # pasted from a chat
+        rest = ("\n" if FENCE.fullmatch(line) else line for line in chain(top, lines))
+        top, lines = list(islice(rest, 20)), rest
     filled = [line for line in top if line.strip()]
     start = filled[0].lstrip()[:1000] if filled else ""
     lines = chain(top, lines)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
-from caifeng.sources.tables.names import all_names, key
+from caifeng.sources.tables.names import all_names, key, multiple_in
 from caifeng.sources.tables.table import Cells, Faults, Table
 
 Line = tuple[int, Sequence[Any]]
@@ -16,6 +16,12 @@ _FOOTER = re.compile(
     r"\s*(?:(?P<total>[合总小共]\s*计|(?:grand |sub)?totals?|sum|平均值?|average)[:：]?\s*$"
     r"|(?:[合总]?计|共计?|total:?) ?\d|\(?\d+ (?:rows|records)|#\s|(?:导出|生成|制表)(?:时间|日期|人)"
     r"|(?:数据来源|来源|备?注|说明|source|notes?)[:：]|(?:generated|exported|printed)\b|end of |page \d)",
+    re.IGNORECASE,
+)
+FENCE = re.compile(r"```\w*\s*")
+_UNIT = re.compile(
+    r"\s*[(（\[]?(?:单位[:：]?)?(?:[十百千]?[万千亿]?[元分星条个件人次年]?|分钟|文本|[-—/%¥￥$]|rmb|cny|usd|stars?|text"
+    r"|[01] ?[-~] ?(?:5|10)[分星]?|y{4}[-/ymd :hs]*)[)）\]]?\s*",
     re.IGNORECASE,
 )
 _SUM = re.compile(r"\D{0,3}[\d,. ]*\D{0,3}")
@@ -40,6 +46,10 @@ def table_in(name: str, lines: Iterator[Line], wanted: Collection[str], faults: 
         widths = [width for _, width in scores]
         at = next(n for n, width in enumerate(widths) if 2 * width > max(widths))
     header = _unique(top[at][1])
+    if top[at + 1 :] and _are_units(units := top[at + 1][1]):
+        faults.add(Faults.FOOTER, name, top.pop(at + 1)[0], "taken for units", " | ".join(units))
+        notes = (f"({unit.strip('()（）[] ')})" if multiple_in(f"({unit})") else "" for unit in units)
+        header = [column + note for column, note in zip(header, chain(notes, repeat("")), strict=False)]
     if wanted and all(map(str.isdecimal, wanted)):
         at, header = -1, [str(n + 1) for n in range(max(len(cells) for _, cells in top))]
     return Table(name, _rows(name, header, chain(top[at + 1 :], lines), faults), header)
@@ -50,6 +60,10 @@ def _is_blank(cells: Sequence[Any]) -> bool:
         if not isinstance(cell, str) or cell.strip(" \t\r\n\xa0\u3000\x1a\0"):
             return False
     return True
+
+
+def _are_units(cells: Sequence[Any]) -> bool:
+    return len(cells) > 1 and all(isinstance(cell, str) and _UNIT.fullmatch(cell) for cell in cells)
 
 
 def _is_footer(label: str, cells: Sequence[Any]) -> bool:
@@ -74,6 +88,8 @@ def _rows(name: str, header: list[str], lines: Iterator[Line], faults: Faults) -
         if isinstance(first, str):
             if first.strip("\ufeff ") in names and set(again := _unique(cells)) == names:
                 header = again  # files joined end to end
+                continue
+            if first.startswith("```") and FENCE.fullmatch("".join(map(str, cells))):
                 continue
             if width > 1 and _FOOTER.match(first) and _is_footer(first, cells):
                 faults.add(Faults.FOOTER, name, number, "left out", first)

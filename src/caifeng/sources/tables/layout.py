@@ -158,7 +158,9 @@ class Layout:
             message = f"{self.table.name}: {example!r} in column {header} can be read in more than one way."
             self.doubts.append(UsageError(f"{message} Say which with {options}."))
             spelling = choices[0]
-        read = readers.reader_for(self.shape, field, spelling, self._now)
+        read = readers.scaled(
+            readers.reader_for(self.shape, field, spelling, self._now), field, names.multiple_in(header)
+        )
         return Column(field, _untouched if self.exported and read in (cells.prose, cells.word) else read, spelling)
 
     def _kept_as(self, header: str) -> str | None:
@@ -196,7 +198,9 @@ def _suits(column: Column, sample: list[Any], *, weak: bool) -> bool:
     sample = [cell for cell in sample[:100] if not _says_nothing(cell)]
     texts = list(map(cells.verbatim, sample))
     fitting = sum(column.read(cell) is not None for cell in sample)
-    if column.field == "text":
+    if column.read is cells.person:
+        fitting = len(sample)  # a masked name gives no pseudonym, but is a name
+    elif column.field == "text":
         fitting -= sum(len(text) < 12 and text.strip()[0].isdecimal() and bool(cells.count(text)) for text in texts)
     elif column.field == "stars":
         # Neither labels of 0 and 1 nor averages such as 9.3 are one reviewer's stars.

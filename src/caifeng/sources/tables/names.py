@@ -11,8 +11,8 @@ from unicodedata import normalize
 from caifeng.records import Kind
 
 _DATA = tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
-# A note such as (万元) changes what the numbers mean, so it stays.
-_NOISE = re.compile(r"\([^()万千亿]*\)|[\s_\-:*\"'\ufeff\u200b]")
+_NOISE = re.compile(r"\([^()]*\)|/[十百千]?[万千亿]?元$|[\s_\-:*\"'\ufeff\u200b]")
+_MULTIPLE = re.compile(r"[(/][^()]*?([十百千]?万|千|亿)(?![克米瓦卡])")
 
 UNKNOWN = frozenset(_DATA["unknown"].split())
 NULL = frozenset(_DATA["null"].split())
@@ -28,6 +28,12 @@ class Platform(NamedTuple):
 def key(header: str) -> str:
     """What is left of a header when its spelling does not count."""
     return _NOISE.sub("", normalize("NFKC", header).lower())
+
+
+def multiple_in(header: str) -> str | None:
+    """The 万 of `价格(万元)`."""
+    found = _MULTIPLE.search(normalize("NFKC", header))
+    return found[1] if found else None
 
 
 def _keys(names: str) -> list[str]:

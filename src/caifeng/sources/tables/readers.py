@@ -12,6 +12,7 @@ from caifeng.sources.tables.cells import Reader
 
 TIMES = ("published", "observed", "time")
 _PRICES = ("price", "list_price")
+_BARE_NUMBER = re.compile(r"\d[\d.,]*+(?!.*[万千亿元wk])", re.IGNORECASE)
 _LISTS = "aliases genres regions languages directors writers cast release_dates site_tags watch"
 _COUNTS = "likes total season episodes rating_count review_count sales"
 _READERS: dict[str, Reader] = {
@@ -73,6 +74,13 @@ def reader_for(shape: str, field: str, spelling: str | None, now: datetime) -> R
         top = 5 if shape == Offer.kind else 10
         return partial(cells.rating, top=top, out_of=int(spelling or top))
     return _READERS.get(field, cells.word)
+
+
+def scaled(read: Reader, field: str, multiple: str | None) -> Reader:
+    """For a column under a header such as `价格(万元)`. A cell that names its own unit is left as it is."""
+    if not multiple or not (field in _PRICES or read is cells.count):
+        return read
+    return lambda cell: read(_BARE_NUMBER.sub(rf"\g<0>{multiple}", cells.verbatim(cell), 1))
 
 
 def _remembering(read: Reader) -> Reader:

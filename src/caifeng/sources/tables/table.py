@@ -12,6 +12,10 @@ SAMPLE_ROWS = 500
 _EXAMPLES = 5
 
 
+def shown(cells: Cells) -> str:
+    return " | ".join(str(cell) for cell in cells.values() if cell not in (None, ""))
+
+
 class Faults:
     """Counts what could not be read in a file, and keeps a few examples of each sort."""
 
@@ -26,8 +30,8 @@ class Faults:
     def add(self, sort: str, table: str, row: int, cause: str, content: object) -> None:
         self.counts[sort] += 1
         if self.counts[sort] <= _EXAMPLES:
-            shown = " ".join(str(content)[:200].split()).encode(errors="replace").decode()
-            cut = shown[:60] + "…" * (len(shown) > 60)
+            text = " ".join(str(content)[:200].split()).encode(errors="replace").decode()
+            cut = text[:60] + "…" * (len(text) > 60)
             self._examples.setdefault(sort, []).append(f"  {table}, row {row}: {cause}: {cut}")
 
     def messages(self, file: str) -> Iterator[str]:

@@ -1,0 +1,70 @@
+"""Opens a file that a user names, whatever it holds."""
+
+import gzip
+import os
+import re
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import IO, NamedTuple, cast
+from zipfile import BadZipFile
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.records import BEIJING
+
+
+class File(NamedTuple):
+    name: str
+    stream: IO[bytes]
+    modified: datetime
+    path: Path | None = None
+    """None for a file inside a ZIP."""
+
+
+@contextmanager
+def open_file(file: str | Path) -> Iterator[File]:
+    """Seekable even if it is a pipe, and unpacked if it is gzipped."""
+    path = Path(file)
+    if address := re.match(r"(https?):[/\\]+(.+)", str(file), re.IGNORECASE):
+        # A Path has made one slash of the two.
+        url = f"{address[1]}://{address[2]}".replace("\\", "/")
+        raise UsageError(f"{url} is a web address, not a file. Fetch it with `caifeng crawl`, or save it in a browser.")
+    if path.is_dir():
+        raise CaifengError(f"{file} is a folder. Give a file.")
+    with ExitStack() as stack:
+        try:
+            stream: IO[bytes] = stack.enter_context(path.open("rb"))
+            modified = datetime.fromtimestamp(int(path.stat().st_mtime), BEIJING)
+        except OSError as error:
+            raise CaifengError(f"{file}: {error.strerror}.") from None
+        if not stream.seekable():
+            from tempfile import TemporaryFile
+
+            pipe, stream = stream, stack.enter_context(TemporaryFile())
+            shutil.copyfileobj(pipe, stream)
+            stream.seek(0)
+        start = stream.read(2)
+        stream.seek(0)
+        if not start:
+            raise CaifengError(f"{file} is empty.")
+        if start == b"\x1f\x8b":
+            stream = cast("IO[bytes]", gzip.GzipFile(fileobj=stream))
+        with unpacking(File(name_of(file), stream, modified, path)) as opened:
+            yield opened
+
+
+@contextmanager
+def unpacking(file: File) -> Iterator[File]:
+    """Damage to a packed file shows only as it is read."""
+    try:
+        yield file
+    except (gzip.BadGzipFile, BadZipFile, EOFError, zlib.error) as error:
+        raise CaifengError(f"{file.name} is damaged or cut short ({error}).") from None
+
+
+def name_of(file: str | Path) -> str:
+    """A path's bytes need not be text, and what is stored or shown must be."""
+    return os.fsencode(file).decode(errors="replace")
