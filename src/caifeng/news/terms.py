@@ -104,7 +104,7 @@ def _counted(
 
 def _marked_names(leads: Sequence[Lead]) -> csr_array:
     """Names that no dictionary has: a notice's subject, and the quoted name of a storm, a ship or a work."""
-    cells = {}
+    cells: dict[tuple[int, int], float] = {}
     for n, lead in enumerate(leads):
         cells |= {(n, key_of(name, name=True)): _QUOTED_WEIGHT for name in _QUOTED.findall(lead.title + lead.text[:80])}
         if subject := lead.subject:
