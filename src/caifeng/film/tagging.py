@@ -27,7 +27,7 @@ Clues = dict[Entry, dict[str, float]]
 """For each tag, what speaks for it and how sure that alone makes it."""
 
 _FEWEST, _MOST, _BATCH = 8, 10, 256
-_WORTH_A_PLACE = 0.35
+_WORTH_A_PLACE = 0.34
 _FAINT, _DOUBTED = 0.02, 0.2
 _STATED, _WEIGHED, _SITE_WORD, _CUE = 0.5, 0.3, 0.45, 0.25
 _REVIEWS_READ = 500

@@ -43,7 +43,7 @@ class Shelf:
     def __init__(self, folder: Folder, *, create: bool = False) -> None:
         """Catches up with what was stored since the last one."""
         self._folder, self.db = folder, folder.database(create=create)
-        if not getattr(folder, "as_is", False):
+        if not folder.as_is:
             self._catch_up()
 
     def _catch_up(self) -> None:
