@@ -37,7 +37,7 @@ def tags(film, reviews=(), library=None, **options):
         ("治愈系", "治愈", "library"),
         ("1990s", "90年代", "library"),
         ("都市爱情", "爱情", "part"),
-        ("诙谐", "喜剧", "synonym"),
+        ("乡下", "乡村", "synonym"),
         ("荒谬", "荒诞", "synonym"),
         *(
             (word, None, "dropped")
