@@ -4,7 +4,6 @@ Give a folder after the data folder to keep the workspace, which takes some minu
 """
 
 import json
-import random
 import re
 import subprocess
 import sys
@@ -21,7 +20,6 @@ import httpx
 from measure import CAIFENG, data_folder, load, print_table
 
 from caifeng import Workspace
-from caifeng.records import BEIJING
 from caifeng.sample.server import serving
 from caifeng.workspace.jobs_running import catch_up
 
@@ -29,6 +27,7 @@ ASKED = 20
 WORDS = "芯片", "美联储 降息", "电影", "周星驰", "蓝牙耳机", "好看", "原油", "python", "台风", "演技 尴尬"
 GOODS = "手机", "3000以内 手机", "蓝牙耳机", "华为", "笔记本电脑 16g", "python", "补水 面膜", "显示器", "shubiao"
 NEEDS = "拍照好的手机", "3000以内 续航好的手机", "屏幕好的笔记本", "音质好的耳机", "华为手机"
+REVIEWED = "何以笙箫默", "鸣梁海战"
 TAGS = "剧情", "喜剧", "科幻", "美国", "90年代", "爱情", "动画", "悬疑"
 
 
@@ -75,15 +74,20 @@ def wait(client, job):
 
 
 def addresses(client):
-    """For each kind of request, some that differ. Topics, films and products are the largest that there are."""
+    """For each kind of request, some that differ. The topics are the largest, and so is the first film."""
 
     def ids(path):
         answer = client.get(path).json()
         return [item["id"] for item in answer.get("products", answer)["items"]]
 
-    topics, films, goods = ids("/api/topics?days=365"), ids("/api/films"), ids("/api/products?q=手机")
-    reviewed = [id for id in films if client.get(f"/api/films/{id}/report").status_code == 200][:2]
-    made = [wait(client, client.get(f"/api/films/{id}/report").json())["id"] for id in reviewed]
+    topics, goods, made = ids("/api/topics?days=365"), ids("/api/products?q=手机"), []
+    reviewed = [client.get(f"/api/films/{title}").json()["id"] for title in REVIEWED]
+    for id in reviewed:
+        job = wait(client, client.get(f"/api/films/{id}/report").json())
+        took = datetime.fromisoformat(job["ended"]) - datetime.fromisoformat(job["started"])
+        read = client.get(f"/api/reports/{job['id']}").json()["sample"]["read"]
+        print(f"The report on {read:,} reviews was made in {took.total_seconds():.0f} s.")
+        made.append(job["id"])
     pairs = {"news": pairwise(topics), "shop": pairwise(goods)}
     pairs = {name: [f"?id={a}&id={b}" for a, b in own] for name, own in pairs.items()}
     both = [
@@ -123,9 +127,29 @@ def slowest(client, paths):
     return sorted(times)[round(0.95 * ASKED) - 1]
 
 
-def news_site(data):
-    stories, today = load(data / "news/events.jsonl.gz"), datetime.now(BEIJING).isoformat()
-    random.Random(time.time()).shuffle(stories)
+def corrections(client):
+    """Each is made and then undone. The time is the longer of the two, in milliseconds."""
+    topic = client.get("/api/topics").json()["items"][0]["id"]
+    products = client.get("/api/products?q=手机").json()["products"]["items"]
+    one, other, *_ = (f"r{own['record']}" for own in max((one["listings"] for one in products), key=len))
+    film = f"/api/films/{REVIEWED[1]}/tags"
+    for name, method, *steps in (
+        ("Follow a topic", "PATCH", *((f"/api/topics/{topic}", {"follow": on}) for on in (True, False))),
+        (
+            "Split a product",
+            "POST",
+            (f"/api/products/{one}/split", None),
+            (f"/api/products/{one}/join", {"other": other}),
+        ),
+        ("Correct a film's tags", "POST", (film, {"add": ["悬疑"]}), (film, {"remove": ["悬疑"]})),
+    ):
+        answers = [client.request(method, path, json=body).raise_for_status() for path, body in steps]
+        yield name, max(1000 * answer.elapsed.total_seconds() for answer in answers)
+
+
+def news_site(data, today):
+    """Its stories are dated like the newest stored ones, so that the hot lists keep their size."""
+    stories = load(data / "news/events.jsonl.gz")
     pages = {
         f"/{n}.html": f"<title>{escape(row['title'] or '')}</title><meta property='article:published_time' content="
         f"'{today}'><article><h1>{escape(row['title'] or '')}</h1><p>{escape(row['text'])}</p></article>"
@@ -141,9 +165,11 @@ def main(scratch):
             fill(data, workspace, scratch)
         catch_up(workspace)
         print(workspace.status())
-    with served(folder) as client, serving(news_site(data)) as site:
+        today = workspace.topics.hot(days=1)[0].last.isoformat()
+    with served(folder) as client, serving(news_site(data, today)) as site:
         kinds = addresses(client)
         at_rest = [[slowest(client, paths) for paths in kind] for kind in kinds]
+        corrected = list(corrections(client))
         crawl = client.post("/api/jobs", json={"do": "crawl", "urls": [site], "delay": 0.05}).json()
         busy = [[slowest(client, paths) for paths in kind] for kind in kinds]
         print("At the end, the crawl stood at:", client.post(f"/api/jobs/{crawl['id']}/stop").json()["progress"])
@@ -151,6 +177,7 @@ def main(scratch):
     names = [re.sub(r"(?<=/)[a-z]?\d+", "ID", pages[0].partition("?")[0]) for pages, _ in kinds]
     rows = ((f"`{name}`", *rest, *during) for name, rest, during in zip(names, at_rest, busy, strict=True))
     print_table(["95th percentile, ms", "page", "API", "page in a crawl", "API in a crawl"], rows)
+    print_table(["Correction", "ms"], corrected)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 import schemathesis
@@ -112,6 +113,7 @@ def test_the_reviews_behind_a_figure_are_those_that_it_counts(demo, quick_jobs, 
         return client.get(f"/api/reports/{job}/reviews", params=only).json()["total"]
 
     assert [behind(stars=n) for n in range(1, 6)] == overall["stars"]
+    assert behind(tone="negative") == overall["tone"]["negative"]
     assert overall["aspects"]
     for aspect in overall["aspects"]:
         assert behind(aspect=aspect["category"], stance="positive") == aspect["tally"]["positive"]
@@ -124,9 +126,11 @@ def test_the_reviews_behind_a_figure_are_those_that_it_counts(demo, quick_jobs, 
 
 
 def test_a_stored_poster_is_shown_and_a_remote_one_is_not(quick_jobs, client, workspace, tmp_path):
-    (tmp_path / "f.csv").write_text("title,poster\n海,https://example.com/a.png\n", encoding="utf-8")
-    workspace.import_file(tmp_path / "f.csv", kind="film")
+    film = {"title": "海", "poster": "https://example.com/a.png", "star_shares": [0.1, 0.1, 0.1, 0.1, 0.6]}
+    (tmp_path / "f.jsonl").write_text(json.dumps(film), encoding="utf-8")
+    workspace.import_file(tmp_path / "f.jsonl", kind="film")
     assert "<img" not in client.get("/films/f1").text
+    assert "5 stars: 60%" in client.get("/films/f1").text
     poster = poster_stem(workspace, workspace.film.show("f1").film).with_suffix(".png")
     poster.parent.mkdir()
     poster.write_bytes(b"\x89PNG")

@@ -132,7 +132,7 @@ def test_from_a_need_to_advice_and_a_product(demo, page):
     expect(page.locator("main h2").first).to_contain_text("1. ")
     expect(page.locator("main blockquote").first).to_be_visible()
     check(page)
-    click(page, re.compile(r"^1\. "), "link")
+    page.locator("main h2 a").first.click()
     expect(page.get_by_role("region", name="Offers")).to_contain_text("¥")
     check(page)
     page.goto("/shop?q=手机")

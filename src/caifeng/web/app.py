@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
@@ -16,6 +16,7 @@ from caifeng.errors import CaifengError, UsageError
 from caifeng.output.html import STATIC
 from caifeng.version import __version__
 from caifeng.web import collect, films, home, news, reports, shop, uploads, watch
+from caifeng.web.context import catching_up
 from caifeng.web.guard import Guard
 from caifeng.web.view import View
 
@@ -25,13 +26,16 @@ class Problem:
     detail: str
 
 
+_REFUSED: dict[int | str, dict[str, object]] = {"4XX": {"model": Problem, "description": "Refused"}}
+
+
 def create_app(folder: Path, token: str | None = None) -> ASGIApp:
     """The app for one workspace, ready for any ASGI server."""
     # FastAPI's own pages of documentation load scripts from another host.
     app = FastAPI(title="caifeng", version=__version__, docs_url=None, redoc_url=None, redirect_slashes=False)
     app.state.folder, app.state.idle = folder, []
     for part in (home, collect, uploads, reports, films, news, shop, watch):
-        app.include_router(part.api, prefix="/api", responses={"4XX": {"model": Problem, "description": "Refused"}})
+        app.include_router(part.api, prefix="/api", dependencies=[Depends(catching_up)], responses=_REFUSED)
         app.include_router(part.pages, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     for failure in (CaifengError, HTTPException, RequestValidationError, ValidationError):

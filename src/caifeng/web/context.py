@@ -7,6 +7,7 @@ from typing import Annotated, Generic, TypeVar
 from fastapi import Depends, Path, Query, Request
 
 from caifeng.workspace import Workspace
+from caifeng.workspace.jobs_tasks import Job
 
 T = TypeVar("T")
 
@@ -26,6 +27,12 @@ async def _workspace(request: Request) -> AsyncIterator[Workspace]:
 
 
 Ws = Annotated[Workspace, Depends(_workspace)]
+
+
+def catching_up(ws: Ws) -> Job | None:
+    return ws.jobs.catch_up()
+
+
 Number = Annotated[int, Path(ge=1, le=2**53)]
 
 
@@ -49,6 +56,10 @@ class Window:
     def reach(self) -> int:
         """How many of a ranked list tell whether it goes on. No ranking is read past `MOST_ROWS`."""
         return min(self.offset + self.limit + 1, MOST_ROWS)
+
+    def part(self, items: list[T], total: int) -> Paged[T]:
+        """For items that are cut to the window already."""
+        return Paged(items, self.offset, self.limit, total > self.offset + self.limit, total)
 
     def of(self, items: Sequence[T], *, whole: bool = True) -> Paged[T]:
         end = self.offset + self.limit

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Query, Response
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from fastapi.responses import FileResponse
 from markupsafe import Markup
 from pydantic import BaseModel
@@ -62,13 +62,25 @@ def find_films(
     found = ws.film.find(
         tag, without=without, years=years, rating=rating, title=title, order=order, limit=limit, offset=offset
     )
-    return Paged(found.films, offset, limit, found.total > offset + limit, found.total)
+    return wanted.part(found.films, found.total)
+
+
+def _tag_counts(request: Request, ws: Ws) -> list[TagCount]:
+    """Counting takes longer than the rest of a page, so the counts are kept until results change."""
+    reached, counts = getattr(request.app.state, "tag_counts", (None, []))
+    if reached != (now := ws.jobs.caught_up_to()):
+        counts = ws.film.tag_counts()
+        request.app.state.tag_counts = now, counts
+    return counts
+
+
+TagCounts = Annotated[list[TagCount], Depends(_tag_counts)]
 
 
 @api.get("/tags")
-def film_tags(ws: Ws, wanted: Wanted) -> Paged[TagCount]:
+def film_tags(counts: TagCounts, wanted: Wanted) -> Paged[TagCount]:
     """The commonest first."""
-    return wanted.of(ws.film.tag_counts())
+    return wanted.of(counts)
 
 
 @api.get("/films/{name}")
@@ -120,9 +132,9 @@ def split_film(ws: Ws, record: str) -> Merged:
 
 
 @pages.get("/films")
-def films_page(view: Page, ws: Ws, found: Annotated[Paged[Merged], Depends(find_films)]) -> Response:
+def films_page(view: Page, ws: Ws, counts: TagCounts, found: Annotated[Paged[Merged], Depends(find_films)]) -> Response:
     commonest = defaultdict[str, list[str]](list)
-    for tag in ws.film.tag_counts():
+    for tag in counts:
         if len(commonest[tag.facet]) < _TAGS_OFFERED and not re.fullmatch(r"\d+年", tag.name):  # decades serve better
             commonest[tag.facet].append(tag.name)
     return view.page("films", found=found, counts=commonest, poster=ws.film.poster)
@@ -132,18 +144,20 @@ def films_page(view: Page, ws: Ws, found: Annotated[Paged[Merged], Depends(find_
 def film_page(view: Page, ws: Ws, shown: Named) -> Response:
     stamp = ws.film.stamp(shown.id)
     job = ws.jobs.film_report(shown.id, stamp, view.language) if stamp else None
-    done = job and job.result.report and reports.drawn(reports.report(ws, job.id), job.id, f"/films/{shown.id}/reviews")
-    like, stars = ws.film.like(shown.id, limit=6), _star_chart(view.t, shown.film)
+    behind = f"/films/{shown.id}/reviews"
+    done = job and job.result.report and reports.drawn(reports.report(ws, job.id), job.id, behind)
+    like, stars = ws.film.like(shown.id, limit=6), _star_chart(view.t, shown.film, behind if done else None)
     return view.page(
         "film", shown=shown, reviewed=stamp, analysis=job, drawn=done, like=like, stars=stars, poster=ws.film.poster
     )
 
 
-def _star_chart(t: Wording, film: Film) -> Markup | None:
+def _star_chart(t: Wording, film: Film, reviews: str | None) -> Markup | None:
     if len(film.star_shares) != 5:
         return None
     labels, title = [t("reviews.n_stars", n=n) for n in range(5, 0, -1)], t("web.star_shares")
-    return bar_chart(labels, [Series(title, film.star_shares[::-1], "star")], title=title, percent=True)
+    links = [reviews and f"{reviews}?stars={n}" for n in range(5, 0, -1)]
+    return bar_chart(labels, [Series(title, film.star_shares[::-1], "star")], title=title, percent=True, links=links)
 
 
 @pages.get("/films/{name}/reviews")

@@ -34,7 +34,6 @@ class Stored:
 @api.get("/status")
 def status(ws: Ws) -> State:
     """What the workspace holds."""
-    ws.jobs.catch_up()
     return State(ws.status(), ws.jobs.is_current())
 
 

@@ -16,6 +16,8 @@ from caifeng.workspace.jobs_tasks import Analyse
 
 api, pages = APIRouter(tags=["reviews"]), APIRouter()
 
+Side = Literal["positive", "neutral", "negative"]
+
 
 @dataclass
 class Behind:
@@ -24,7 +26,8 @@ class Behind:
     stars: Annotated[int | None, Query(ge=1, le=5)] = None
     aspect: str | None = None
     word: str | None = None
-    stance: Literal["positive", "neutral", "negative"] | None = None
+    stance: Side | None = None
+    tone: Side | None = None
 
 
 Filter = Annotated[Behind, Depends()]
@@ -39,7 +42,7 @@ def report(ws: Ws, id: Number) -> Report:
 @api.get("/reports/{id}/reviews")
 def report_reviews(ws: Ws, id: Number, behind: Filter, wanted: Wanted) -> Paged[Voice]:
     """The reviews that the report counted, the most liked first."""
-    return wanted.of(jobs_reports.voices(ws, id, **vars(behind)))
+    return wanted.part(*jobs_reports.voices(ws, id, vars(behind), slice(wanted.offset, wanted.offset + wanted.limit)))
 
 
 @api.get("/reports/{id}/file", response_class=Response)

@@ -15,7 +15,7 @@ from caifeng.errors import CaifengError
 from caifeng.output.html import render
 from caifeng.output.spreadsheets import write_table
 from caifeng.output.wording import Language, Wording
-from caifeng.web.context import Ws
+from caifeng.web.context import catching_up
 from caifeng.workspace.jobs_tasks import Job
 
 _COOKIE = "caifeng_language"
@@ -57,8 +57,8 @@ class View:
         return "/" + path.lstrip("/") + (query and f"?{query}")
 
 
-def _view(request: Request, ws: Ws) -> View:
-    return View(request, ws.jobs.catch_up())
+async def _view(request: Request, job: Annotated[Job | None, Depends(catching_up)]) -> View:
+    return View(request, job)
 
 
 Page = Annotated[View, Depends(_view)]

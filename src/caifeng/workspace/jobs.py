@@ -25,7 +25,7 @@ from caifeng.workspace.uploads import Uploads
 CAUGHT_UP = "all results"
 """The watermark that a `CatchUp` moves."""
 _MOST_ASKED_FOR, _MOST_UNASKED = 8, 3
-_SECONDS_TO_BEGIN, _SECONDS_BETWEEN_TRIES = 60, 10
+_SECONDS_TO_BEGIN, _SECONDS_BETWEEN_TRIES = 60, 5
 
 
 class Jobs:
@@ -78,8 +78,12 @@ class Jobs:
             raise CaifengError(f"Job {id} has made no file.")
         return folder_of(self._folder, id) / name
 
+    def caught_up_to(self) -> int:
+        """A number that grows whenever results have taken in something new."""
+        return revisions.watermark(self._db, CAUGHT_UP)
+
     def is_current(self) -> bool:
-        return revisions.watermark(self._db, CAUGHT_UP) >= revisions.latest(self._db)
+        return self.caught_up_to() >= revisions.latest(self._db)
 
     def catch_up(self, *, anyway: bool = False) -> Job | None:
         """Sees to it that results follow what is stored. Gives the latest job at that, unless they do."""

@@ -1,8 +1,9 @@
 """Reports that long jobs made, kept with the reviews that they counted, so that each bar and word leads to its own."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
 
 import msgspec
@@ -18,7 +19,7 @@ from caifeng.workspace.jobs import folder_of
 from caifeng.workspace.jobs_tasks import Analyse, AnalyseFilm
 from caifeng.workspace.uploads import Uploads
 
-_REPORT, _VOICES = "report.json", "reviews.json"
+_REPORT, _VOICES = "report.json", "reviews.lines"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,9 @@ class Voice:
 
     source: Source
     stance: str
+    """By the stars, else by the text."""
+    tone: str
+    """By the text alone."""
     words: tuple[str, ...]
     opinions: tuple[tuple[str, str, str], ...]
     """The category, the words and the polarity of each."""
@@ -41,24 +45,32 @@ def report(folder: Folder, job: int) -> Report:
     return msgspec.json.decode(_kept(folder, job, _REPORT).read_bytes(), type=Report)
 
 
-def voices(
-    folder: Folder, job: int, *, stars: int | None, aspect: str | None, word: str | None, stance: str | None
-) -> list[Voice]:
-    """Those that pass every filter that is given, the most liked first."""
-    file = _kept(folder, job, _VOICES)
-    return [
-        voice
-        for voice in _voices(file, file.stat().st_mtime_ns)
-        if stars in (None, voice.source.stars)
-        and (stance is None or stance == voice.side(aspect))
-        and (word is None or word in voice.words)
-        and (aspect is None or any(aspect == category for category, _, _ in voice.opinions))
+def voices(folder: Folder, job: int, only: Mapping[str, object], part: slice) -> tuple[list[Voice], int]:
+    """A part of those that have these `stars`, `aspect`, `word`, `stance` and `tone`, and how many do."""
+    wanted = {name: value for name, value in only.items() if value is not None}
+    if "aspect" in wanted and "stance" in wanted:
+        wanted["aspect"] = [wanted["aspect"], wanted.pop("stance")]
+    with _kept(folder, job, _VOICES).open("rb") as file:
+        lines: Iterable[bytes] = file
+        for key in starmap(_key, wanted.items()):
+            lines = filter(re.compile(re.escape(key)).search, lines)
+        found = list(lines)
+    return [msgspec.json.decode(line.rpartition(b"\t")[2], type=Voice) for line in found[part]], len(found)
+
+
+def _key(name: str, value: object) -> bytes:
+    return b"\t%b=%b\t" % (name.encode(), msgspec.json.encode(value))
+
+
+def _line(voice: Voice) -> bytes:
+    """Starts with all that the review can be asked for by, so that only those that are shown need decoding."""
+    aspects = {category for category, _, _ in voice.opinions}
+    keys = [
+        *{"stars": voice.source.stars, "stance": voice.stance, "tone": voice.tone}.items(),
+        *(("word", word) for word in voice.words),
+        *(("aspect", value) for aspect in aspects for value in (aspect, [aspect, voice.side(aspect)])),
     ]
-
-
-@lru_cache(maxsize=2)
-def _voices(file: Path, _changed: int) -> list[Voice]:
-    return msgspec.json.decode(file.read_bytes(), type=list[Voice])
+    return b"".join(starmap(_key, keys)) + msgspec.json.encode(voice) + b"\n"
 
 
 def _kept(folder: Folder, job: int, name: str) -> Path:
@@ -73,9 +85,10 @@ def write_report(workspace: Workspace, task: Analyse | AnalyseFilm, folder: Path
     made, judged = _on_table(workspace, task) if isinstance(task, Analyse) else _on_film(workspace, task)
     counted = sorted((one for one in judged if not one.noise), key=lambda one: -(one.review.likes or 0))
     terms = Vocabulary().terms([one.text for one in counted])
-    for name, content in ((_VOICES, list(map(_voice, counted, terms))), (_REPORT, made)):
-        with replacing(folder / name) as stream:
-            stream.write(msgspec.json.encode(content))
+    with replacing(folder / _VOICES) as stream:
+        stream.writelines(map(_line, map(_voice, counted, terms)))
+    with replacing(folder / _REPORT) as stream:
+        stream.write(msgspec.json.encode(made))
     return made
 
 
@@ -85,7 +98,7 @@ def _voice(one: Judged, terms: Sequence[str]) -> Voice:
         one.place, review.id, review.url, one.text, review.stars, review.published, review.likes, review.subject
     )
     opinions = tuple((said.category, said.opinion, said.polarity) for said in one.opinions)
-    return Voice(source, one.stance, tuple(dict.fromkeys(terms)), opinions)
+    return Voice(source, one.stance, one.label, tuple(dict.fromkeys(terms)), opinions)
 
 
 def _on_film(workspace: Workspace, task: AnalyseFilm) -> tuple[Report, Sequence[Judged]]:

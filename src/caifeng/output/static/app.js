@@ -17,7 +17,7 @@ async function follow() {
       else if (!next.isEqualNode(region)) replace(region, next);
     }
   }
-  setTimeout(follow, 700);
+  setTimeout(follow, [...live].every((region) => region.id === "catching-up") ? 2000 : 700);
 }
 
 // Keeps the keyboard's place.
