@@ -82,7 +82,7 @@ class Downloader:
                 proxy=self._proxy_for(url.scheme, url.raw_host or ""),
             ) as response:
                 headers = response.headers
-                body = await _read(response) if response.status == 200 else b""
+                body = await _read(response, request.headers.get("Accept", "")) if response.status == 200 else b""
                 return Reply(request.url, response.status, headers.copy(), headers.getall("Set-Cookie", []), body)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise _explained(error) from error
@@ -96,9 +96,9 @@ class Downloader:
         return proxy
 
 
-async def _read(response: aiohttp.ClientResponse) -> bytes:
+async def _read(response: aiohttp.ClientResponse, accepted: str) -> bytes:
     content_type = response.headers.get("Content-Type", "")
-    if content_type.startswith(_NOT_TEXT):
+    if content_type.startswith(_NOT_TEXT) and accepted != f"{content_type.partition('/')[0]}/*":
         raise UnfetchedError(Outcome.SKIPPED, f"not a page ({content_type})")
     chunks, size = [], 0
     while chunk := await response.content.readany():
