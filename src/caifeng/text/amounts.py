@@ -14,8 +14,10 @@ _NUMBER = (
 )
 _AMOUNT = re.compile(rf"(?P<minus>(?<![a-z\d])[-−] ?[¥$€£]?)?{_NUMBER}", re.IGNORECASE)
 _MONEY = re.compile(rf"(?P<minus>(?<![\w ])[-−])?[¥$€£] ?{_NUMBER}", re.IGNORECASE)
-_YUAN = re.compile(rf"(?P<minus>(?<![a-z\d])[-−] ?)?{_NUMBER}(?: ?[-~至到] ?[\d.,]+万?)? ?[元块]", re.IGNORECASE)
-_SUM = r"[¥$€£]? ?\d[\d.,]*+万?元?"
+_YUAN = re.compile(
+    rf"(?P<minus>(?<![a-z\d])[-−] ?)?(?<![\d.]){_NUMBER}(?: ?[-~至到] ?[\d.,]+万?)? ?[元块]", re.IGNORECASE
+)
+_SUM = r"[¥$€£]? ?(?<![\d.,])\d[\d.,]*+万?元?"
 # Discounts, instalments, prices for several, fees, and numbers of things.
 _NO_PRICE = re.compile(
     rf"满 ?{_SUM}件? ?(?:[减返送享打-] ?{_SUM}折?)?"

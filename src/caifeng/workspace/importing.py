@@ -8,7 +8,7 @@ from functools import cache, partial
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.records import RECORD_TYPES, Kind, Offer, Outcome, Page, Reading, Record, Review
@@ -194,11 +194,12 @@ class _Namesakes:
 
 def _digest(file: File) -> str:
     """A file is known by its bytes, for two may share a name and a time."""
-    file.stream.seek(0)
-    digest = sha256()
-    while block := file.stream.read(1 << 20):
+    stream: IO[bytes] = getattr(file.stream, "fileobj", file.stream)  # of a gzip file, the packed ones
+    digest, position = sha256(), stream.tell()
+    stream.seek(0)
+    while block := stream.read(1 << 20):
         digest.update(block)
-    file.stream.seek(0)
+    stream.seek(position)
     return digest.hexdigest()
 
 
