@@ -71,6 +71,22 @@ def test_the_later_correction_of_a_tag_stands(films):
     assert films.correct("面馆", add=["搞笑"]).tags[0].evidence == ("added by you",)
 
 
+def test_a_correction_follows_a_tag_that_is_renamed(films, workspace):
+    films.correct("剑客", remove=["武侠"])
+    (workspace.path / "tags.toml").write_text('[genre]\n"江湖片" = "武侠"', encoding="utf-8")
+    assert "剑客" not in [found.film.title for found in films.find(["江湖片"]).films]
+
+
+def test_tags_are_corrected_several_at_once_but_not_both_ways(films):
+    assert {"恐龙", "下饭"} <= {tag.name for tag in films.correct("面馆", add=["恐龙，下饭"]).tags}
+    with pytest.raises(CaifengError, match="both"):
+        films.correct("面馆", add=["搞笑"], remove=["喜剧"])
+
+
+def test_a_decade_is_a_range_of_years(films):
+    assert films.find(years="90年代").films == films.find(years="1990-1999").films != []
+
+
 def test_it_learns_a_catalogues_own_tags(workspace, tmp_path):
     kinds = [("厨师在小店里煮面", ["下饭", "美食"]), ("侦探追查深夜的命案", ["熬夜", "悬疑"])]
     rows = [{"title": f"片{n}", "synopsis": kinds[n % 2][0], "tags": kinds[n % 2][1]} for n in range(100)]

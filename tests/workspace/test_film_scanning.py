@@ -1,3 +1,4 @@
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -89,3 +90,60 @@ def test_it_collects_what_is_missing_and_fetches_each_poster_once(workspace, lib
     assert contents(root).keys() == {"雾港来信.1993.mkv", "雾港来信.1993.nfo", "雾港来信.1993-poster.jpg"}
     assert (contents(root)["雾港来信.1993-poster.jpg"], contents(root)["雾港来信.1993.mkv"]) == (JPEG, b"video")
     assert copies.sites["douban"].paths.count("/view/1200001.jpg") == 1
+
+
+def test_a_title_of_four_digits_is_no_episode(workspace, library):
+    [row] = workspace.film.scan(library("2012.mkv"))
+    assert (row.path, row.season) == ("2012.mkv", None)
+
+
+def test_a_sequel_does_not_pass_for_the_film_that_its_folder_names(workspace, library):
+    [row] = workspace.film.scan(library("雾港 (1993)/雾港2.mkv"))
+    assert row.match is None
+
+
+def test_the_parts_of_a_film_share_the_nfo_of_its_folder(workspace, library):
+    root = library("x/雾港.CD1.avi", "x/雾港.CD2.avi")
+    (root / "x/movie.nfo").write_bytes(b"<movie><year>1993</year></movie>")
+    assert [row.match_year for row in workspace.film.scan(root, write=True)] == [1993, 1993]
+    assert [file.name for file in root.rglob("*.nfo")] == ["movie.nfo"]
+
+
+def test_nothing_is_written_above_the_folder_that_was_named(workspace, library):
+    root = library("灯塔/Season 1/01.mkv")
+    before = contents(root)
+    [row] = workspace.film.scan(root / "灯塔/Season 1", write=True)
+    assert (contents(root), row.match_year, len(row.problems)) == (before, 2011, 1)
+
+
+def test_a_later_season_does_not_keep_the_first_from_matching(workspace, library):
+    list(workspace.film.scan(library("灯塔/Season 2/01.mkv"), write=True))
+    assert [row.match_year for row in workspace.film.scan(library("灯塔/Season 1/01.mkv"))] == [2011, 2014]
+
+
+def test_a_video_of_two_episodes_gets_no_nfo_of_one(workspace, library):
+    [row] = workspace.film.scan(library("灯塔/灯塔.S01E01E02.mkv", "灯塔/灯塔.S01E03-1080p.mkv"))
+    assert [Path(file).name for file in row.files] == ["tvshow.nfo", "灯塔.S01E03-1080p.nfo"]
+
+
+@pytest.mark.parametrize(("id", "mode"), [(1300002, 0o644), (1300001, 0o444)])
+def test_an_nfo_of_another_film_or_a_read_only_one_is_left_alone(workspace, library, id, mode):
+    root = library("[douban-1300001].mkv")
+    (file := root / "[douban-1300001].nfo").write_bytes(held := b"<movie><doubanid>%d</doubanid></movie>" % id)
+    file.chmod(mode)
+    [row] = workspace.film.scan(root, write=True)
+    assert (file.read_bytes(), len(row.problems)) == (held, 1)
+
+
+def test_a_namesake_with_another_imdb_id_is_no_match(workspace, library, tmp_path):
+    (tmp_path / "more.csv").write_text("title,imdb\n孤岛,tt0000001\n", encoding="utf-8")
+    workspace.import_file(tmp_path / "more.csv", kind="film")
+    rows = workspace.film.scan(library("孤岛 {imdb-tt0000001}.mkv", "孤岛 {imdb-tt0000002}.mkv"))
+    assert [row.match_title for row in rows] == ["孤岛", None]
+
+
+def test_a_value_stands_before_an_empty_element_of_its_name(workspace, library):
+    root = library("雾港.2019.mkv")
+    (root / "雾港.2019.nfo").write_bytes(b'<movie by="a>b"><plot/></movie>')
+    assert [len(row.files) for _ in range(2) for row in workspace.film.scan(root, write=True)] == [1, 0]
+    assert [plot.text for plot in ElementTree.parse(root / "雾港.2019.nfo").findall("plot")] == ["重拍", None]

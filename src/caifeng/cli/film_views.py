@@ -11,7 +11,7 @@ from caifeng.output.messages import say
 from caifeng.output.wording import Language, Wording
 
 if TYPE_CHECKING:
-    from caifeng.film.results import Got, Merged, Shown
+    from caifeng.film.results import Fact, Got, Merged, Shown
 
 LanguageOption = Annotated[Language, typer.Option("--language", help="Of the report.")]
 PageOption = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also write a page (.html).")]
@@ -84,10 +84,14 @@ def show_film(shown: "Shown", as_json: bool, language: Language) -> None:
         print_lines("")
         print_table([t(f"film.{key}") for key in keys.split()], list(rows))
 
+    def value(fact: "Fact") -> str:
+        text = " / ".join(fact.values[:_NAMES_SHOWN])
+        return t(f"film.{text}", text) if fact.name == "format" else text
+
     print_lines(heading(f"{film.title} ({film.year})" if film.year else film.title, shown.id))
     table(
         "fact value given_by",
-        ((t(f"film.{fact.name}"), " / ".join(fact.values[:_NAMES_SHOWN]), fact.sites) for fact in shown.facts),
+        ((t(f"film.{fact.name}"), value(fact), fact.sites) for fact in shown.facts),
     )
     table(
         "record site rating votes evidence",

@@ -16,6 +16,7 @@ LARGEST = 2**22
 _START = re.compile(r"<(movie|tvshow|season|episodedetails)[\s>]")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SEASON = re.compile(r" *(第.{1,3}季|Season \d+)$")
+_OF_A_SEASON = ("year", "premiered", "uniqueid")
 _DOUBAN_URL = re.compile(r"douban\.com/(?:movie/)?subject/(\d+)")
 
 
@@ -56,21 +57,35 @@ def completed(data: bytes | None, kind: str, elements: Sequence[Element]) -> byt
     """The file with those of the elements that it lacks, or a new file."""
     if not data or not data.strip():
         data = f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n<{kind}>\n</{kind}>\n'.encode()
-    root = read_nfo(data).root
-    end = data.rfind(f"</{kind}".encode())
-    if root is None or root.tag != kind or end < 0:
+    root, says = read_nfo(data)
+    start = re.search(rf"""<{kind}(?:\s(?:[^>"']|"[^"]*"|'[^']*')*)?>""".encode(), data)
+    end = data.rfind(f"</{kind}>".encode())
+    if root is None or root.tag != kind or not start or end < 0:
         raise CaifengError(f"it is not a <{kind}> file in XML that can be added to, so it is left as it is")
     if root.findtext("lockdata", "").strip().lower() == "true":
         return data
+    ours = {element.get("type"): element.text for element in elements if element.tag == "uniqueid"}
+    for site, id in (("douban", says.douban), ("imdb", says.imdb)):
+        if id and ours.get(site, id) != id and kind == "movie":
+            raise CaifengError(f"it tells of another film ({site} {id}); delete it to have it written anew")
     held = {_key(child) for child in root if len(child) or (child.text or "").strip()}
     # Character references are right in any encoding that the file may have.
     plain = re.match(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*?(?i:utf-8)|<[a-z])", data) and _is_utf8(data)
     newline = "\r\n" if b"\r\n" in data else "\n"
-    lines = []
+    blank, early, late = set(map(_key, root)), [], []
     for element in (element for element in elements if _key(element) not in held):
         ElementTree.indent(element, level=1)
-        lines.append(f"  {ElementTree.tostring(element, 'unicode')}\n".replace("\n", newline))
-    return data[:end] + "".join(lines).encode("utf-8" if plain else "ascii", "xmlcharrefreplace") + data[end:]
+        text = ElementTree.tostring(element, "unicode")
+        # Kodi reads the first element of a name, so ours must stand before an empty one such as <plot/>.
+        if _key(element) in blank:
+            early.append(f"\n  {text}")
+        else:
+            late.append(f"  {text}\n")
+    first, last = (
+        "".join(lines).replace("\n", newline).encode("utf-8" if plain else "ascii", "xmlcharrefreplace")
+        for lines in (early, late)
+    )
+    return data[: start.end()] + first + data[start.end() : end] + last + data[end:]
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -128,14 +143,16 @@ def _rating(site: str, record: Film, *, default: bool) -> Element:
     )
 
 
-def as_series(season: Film) -> Film:
+def series_of(number: int, season: Film, records: Sequence[Film], tags: Sequence[str]) -> Iterator[Element]:
+    """Only the first season's dates and ids are also those of the series."""
     title, original = (_SEASON.sub("", name or "") for name in (season.title, season.original_title))
-    return replace(season, title=title or season.title, original_title=original or None)
+    series = replace(season, title=title or season.title, original_title=original or None)
+    return (e for e in elements_of(series, records, tags) if number == 1 or e.tag not in _OF_A_SEASON)
 
 
 def season_of(number: int, film: Film, records: Sequence[Film]) -> Iterator[Element]:
     yield _element("seasonnumber", number)
-    yield from (e for e in elements_of(film, records, ()) if e.tag in ("year", "premiered", "plot", "uniqueid"))
+    yield from (e for e in elements_of(film, records, ()) if e.tag in (*_OF_A_SEASON, "plot"))
 
 
 def episode_of(season: int, number: int) -> list[Element]:

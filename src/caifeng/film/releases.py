@@ -18,6 +18,7 @@ _EPISODE = re.compile(
     r"|\[(\d{2,3})\]",
     re.IGNORECASE,
 )
+_EPISODES = re.compile(r"(?<![a-z])e\d{1,3}(?:[-_+]?e|-)\d{1,3}(?![a-z\d])", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![a-z\d])((?:19|20)\d\d)(?![a-z\d])年?", re.IGNORECASE)
 _TECHNICAL = re.compile(
     r"(?<![a-z])(?:\d{3,4}[pi]|[248]k|uhd|hdr\d*|blu-?ray|bd(?:rip)?|brrip|remux|web-?(?:dl|rip)|hd(?:tv|rip)?"
@@ -56,6 +57,8 @@ def parse_release(name: str) -> Release:
     years = [y for y in _YEAR.finditer(name) if y.start() > 1 and int(y[1]) <= datetime.now(UTC).year + 1]
     year = next((y for y in reversed(years) if not technical or y.start() < technical.start()), None)
     end = min((found.start() for found in (season, episode, technical, year) if found), default=len(name))
+    if season and _EPISODES.search(name):
+        episode = None  # an NFO for one of a video's episodes would hide the others
     return Release(
         _titles(name[:end]),
         int(year[1]) if year else None,

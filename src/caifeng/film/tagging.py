@@ -79,7 +79,7 @@ class Tagger:
         return tagged
 
     def _ranked(self, title: Title, content: Iterable[Tag], count: int | None) -> list[Tag]:
-        tags = _corrected([*content, *facts(title.film, self.library)], title.corrections)
+        tags = _corrected([*content, *facts(title.film, self.library)], title.corrections, self.library)
         tags.sort(key=lambda tag: -tag.score)
         return tags[:count] if count else _chosen(tags)
 
@@ -89,7 +89,7 @@ class Tagger:
         likely = (tag for tag in tags if tag.score >= _WEIGHED)
         people = (("director", film.directors), ("cast", film.cast))
         rest = [Tag(name, facet, 0.05, ()) for facet, names in people for name in names[:30]]
-        return _corrected([*likely, *stated, *facts(film, self.library), *rest], corrections)
+        return _corrected([*likely, *stated, *facts(film, self.library), *rest], corrections, self.library)
 
     def _inferred(self, reading: Reading, learnt: Floats | None, best: list[int], title: Title) -> list[Tag]:
         clues, reviews = _stated(reading.stated), title.reviews
@@ -172,13 +172,16 @@ def _lifted(chance: float, said: int, read: int) -> float:
     return odds / (1 + odds)
 
 
-def _corrected(tags: Iterable[Tag], corrections: Sequence[Correction]) -> list[Tag]:
+def _corrected(tags: Iterable[Tag], corrections: Sequence[Correction], library: Library) -> list[Tag]:
     """Each name once. Of two corrections of one tag, the later stands."""
     named: dict[str, Tag] = {}
     for tag in tags:
         named.setdefault(tag.name, tag)
-    for _, name, facet, wanted in corrections:
-        named = {own: tag for own, tag in named.items() if bare(own) != bare(name)}
+    for _, given, given_facet, wanted in corrections:
+        # The library may have renamed the tag since.
+        entry = library.spellings.get(bare(given)) if given_facet not in ("director", "cast") else None
+        name, facet = entry or (given, given_facet)
+        named = {own: tag for own, tag in named.items() if bare(own) not in (bare(name), bare(given))}
         if wanted:
             named[name] = Tag(name, facet, 1.0, ("added by you",))
     return list(named.values())

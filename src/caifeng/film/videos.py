@@ -2,17 +2,18 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from caifeng.film.releases import Release, parse_release
-from caifeng.film.titles import bare
+from caifeng.film.titles import bare, parse_title
 
 _VIDEO = re.compile(r"\.(mkv|mp4|m4v|avi|mov|wmv|flv|webm|m2?ts|ts|mpe?g|rmvb|rm|iso|strm)$", re.IGNORECASE)
 _EXTRA = re.compile(
-    r"^[.@#$]|(^|[-._ ])(samples?|trailers?)$|^(extras|featurettes|specials|sps?|behind the scenes|花絮|预告片?)$",
+    r"^[.@#$]|(^|[-._ ])(samples?|trailers?|花絮|预告片?)$|-(featurette|behindthescenes|deleted|interview|extra)$"
+    r"|^(extras|featurettes|specials|sps?|behind the scenes|deleted scenes|interviews)$",
     re.IGNORECASE,
 )
 _DISCS = {"BDMV", "VIDEO_TS"}
@@ -62,18 +63,30 @@ def items_in(root: Path, unreadable: Callable[[OSError], None]) -> list[Item]:
         else:
             home = video.parent.parent if _is_season_folder(video.parent) else video.parent
             works[home, bare("".join(name.titles[:1])) if home == video.parent else ""].append((video, name))
-    below: defaultdict[Path, int] = defaultdict(int)
-    for video in videos:
-        for folder in video.parents:
-            below[folder] += 1
+    below = Counter(folder for video in videos for folder in video.parents)
+    # CD1 and CD2, or a 1080p and a 4K copy, are one film, and share its folder.
+    copies = Counter((video.parent, name) for members in works.values() for video, name in members)
     items: list[Item] = []
     for (place, _), members in works.items():
         if place == members[0][0]:
-            own = place if place.is_dir() else place.parent if below[place.parent] == 1 else None
-            items.append(Item(place, (members[0][1], *([parse_release(own.name)] if own else [])), own))
+            name = members[0][1]
+            alone = below[place.parent] == copies[place.parent, name]
+            items.append(_film(place, name, place if place.is_dir() else place.parent if alone else None))
         else:
-            items += _seasons(place, members, own=below[place] == len(members))
+            # The series' folder may lie above the one that was named, and so out of bounds.
+            items += _seasons(place, members, own=below[place] == len(members), within=place.is_relative_to(root))
     return items
+
+
+def _film(video: Path, name: Release, home: Path | None) -> Item:
+    if not home:
+        return Item(video, (name,), None)
+    folder = parse_release(home.name)
+    # 无间道/无间道2.mkv is a sequel in the folder of its series, and must not pass for the first film.
+    own, outer = ([parse_title(title).name for title in release.titles] for release in (name, folder))
+    if not set(own) & set(outer) and any(title.startswith(series) for title in own for series in outer):
+        folder = folder._replace(titles=())
+    return Item(video, (name, folder), home)
 
 
 def _videos(root: Path, unreadable: Callable[[OSError], None]) -> Iterator[Path]:
@@ -96,7 +109,7 @@ def _name_of(video: Path) -> Release:
         return parse_release(video.name)
     name, folder = parse_release(video.stem), parse_release(video.parent.name)
     # 01.mp4 and 琅琊榜 01.mp4 are episodes, while 300.mkv and Apollo 13.mkv are films.
-    numbered = re.fullmatch(r"(.*?)[ _-]*(\d{1,3})", name.titles[0]) if name.titles and not name.year else None
+    numbered = re.fullmatch(r"(.*?)[ _-]*(?<!\d)(\d{1,3})", name.titles[0]) if name.titles and not name.year else None
     if numbered and name.episode is None:
         first = video.with_name(re.sub(rf"(?<!\d){numbered[2]}(?!\d)", "01", video.stem, count=1) + video.suffix)
         if folder.season is not None or first.exists():
@@ -106,7 +119,7 @@ def _name_of(video: Path) -> Release:
     return name
 
 
-def _seasons(home: Path, members: Sequence[tuple[Path, Release]], *, own: bool) -> Iterator[Item]:
+def _seasons(home: Path, members: Sequence[tuple[Path, Release]], *, own: bool, within: bool) -> Iterator[Item]:
     seasons = defaultdict(list)
     for video, name in members:
         seasons[1 if name.season is None else name.season].append((video, name))
@@ -121,7 +134,7 @@ def _seasons(home: Path, members: Sequence[tuple[Path, Release]], *, own: bool) 
         yield Item(
             first.parent,
             (*folders, name, *([series] if own else [])),
-            home if own else None,
+            home if own and within else None,
             season,
             tuple((video, name.episode) for video, name in episodes if name.episode is not None),
         )

@@ -7,6 +7,7 @@ from typing import get_args
 from unicodedata import normalize
 
 from caifeng.errors import UsageError
+from caifeng.film.queries import listed
 from caifeng.film.results import Merged, Similar
 from caifeng.film.titles import bare
 from caifeng.store import films
@@ -36,7 +37,7 @@ def find(
 
     def keys(given: Sequence[str]) -> list[str]:
         words = [given] if isinstance(given, str) else given
-        return [_key(folder, shelf, word) for text in words for word in re.split("[,，、]", text) if word.strip()]
+        return [_key(folder, shelf, word) for text in words for word in listed(text)]
 
     return films.find(
         shelf.db,
@@ -55,11 +56,18 @@ def _key(folder: Folder, shelf: Shelf, word: str) -> str:
     from caifeng.film.flattening import Flattener
 
     entry = Flattener(library_of(folder)).flatten(word).entry
-    folder.notify(f"Taking {word} as {entry.name}." if entry else f"No film has the tag {word}.")
-    return bare(entry.name if entry else word)
+    name = entry.name if entry else word
+    if name != word:
+        folder.notify(f"Taking {word} as {name}.")
+    if not films.bearers(shelf.db, bare(name)):
+        folder.notify(f"No film has the tag {name}.")
+    return bare(name)
 
 
 def _years(text: str) -> tuple[int, int]:
+    if decade := re.fullmatch(r"(19|20)?(\d0)(?:年代|s)", normalize("NFKC", text).strip()):
+        start = int((decade[1] or ("19" if decade[2] >= "30" else "20")) + decade[2])
+        return start, start + 9
     found = re.fullmatch(r"(\d{4})?(\.\.|[-–—~至到])?(\d{4})?", re.sub(r"[\s年]", "", normalize("NFKC", text)))
     if found and (found[1] or found[3]):
         first, last = int(found[1] or 0), int(found[3] or (9999 if found[2] else found[1]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.film.library import OWN_FACET
-from caifeng.film.queries import parse_query
+from caifeng.film.queries import listed, parse_query
 from caifeng.film.results import Merged
 from caifeng.film.titles import bare
 from caifeng.store import decisions, films
@@ -41,6 +41,7 @@ def split(folder: Folder, record: str) -> Merged:
 
 
 def correct(folder: Folder, name: str, add: Sequence[str], remove: Sequence[str]) -> Merged:
+    add, remove = ([word for text in given for word in listed(text)] for given in (add, remove))
     if not (add or remove) or not all(map(bare, (*add, *remove))):
         raise UsageError("Name a tag to --add or to --remove.")
     shelf, library = Shelf(folder), library_of(folder)
@@ -50,6 +51,11 @@ def correct(folder: Folder, name: str, add: Sequence[str], remove: Sequence[str]
     def tag(word: str) -> tuple[str, str]:
         return held.get(bare(word)) or library.look_up(word) or (word.strip(), OWN_FACET)
 
+    if both := set(map(tag, add)) & set(map(tag, remove)):
+        raise UsageError(f"{min(both)[0]} cannot be both added and removed.")
+    for word in remove:
+        if bare(tag(word)[0]) not in held:
+            folder.notify(f"{merged.film.title} does not have the tag {word}, and will not be given it.")
     changes = [*((*tag(word), False) for word in remove), *((*tag(word), True) for word in add)]
     films.correct(shelf.db, numbers_of(merged), changes)
-    return Shelf(folder).one(merged.id)
+    return shelf.retagged(merged)

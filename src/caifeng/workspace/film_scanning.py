@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from stat import S_IWUSR
 from xml.etree.ElementTree import Element
 
 from caifeng.errors import CaifengError
@@ -88,22 +89,25 @@ def _names(item: Item) -> list[Release]:
         elif item.season is not None and (item.season > 1 or in_folder):
             said = Release(said.titles, said.year if item.season == 1 else None)  # the id may be another season's
         says.append(said)
-    return [*(name for name in item.names if name.douban), *says, *item.names]
+    pinned = [name for name in item.names if name.douban] or [name for name in item.names if name.imdb]
+    return [*pinned, *says, *item.names]
 
 
 def _match(shelf: Shelf, item: Item, names: Sequence[Release]) -> tuple[Merged | None, str]:
-    if pin := next((name.douban for name in names if name.douban), None):
+    pinned = next((name for name in names if name.douban or (name.imdb and item.season is None)), Release())
+    if pin := pinned.douban:
         found = shelf.named(parse_query(f"douban:{pin}"))
         return (found[0], f"Douban id {pin}") if len(found) == 1 else (None, f"Douban id {pin} is not stored")
-    for imdb in (name.imdb for name in names if name.imdb and item.season is None):
-        if len(found := shelf.keyed(f"id:{imdb}")) == 1:
-            return found[0], f"IMDb id {imdb}"
+    imdb = pinned.imdb
+    if imdb and len(found := shelf.keyed(f"id:{imdb}")) == 1:
+        return found[0], f"IMDb id {imdb}"
     year, doubt = next((name.year for name in names if name.year), None), "not stored"
     unfit = ("series", "variety") if item.season is None else ("film",)
     for title in dict.fromkeys(name_of(title) for name in names for title in name.titles):
         asked = parse_title(title)
         asked = asked._replace(year=year, season=asked.season if item.season is None else item.season)
-        found = best_named([m for m in shelf.keyed(f"name:{asked.name}") if m.film.format not in unfit], asked)
+        namesakes = (m for m in shelf.keyed(f"name:{asked.name}") if m.film.format not in unfit)
+        found = best_named([m for m in namesakes if not imdb or m.film.imdb in (None, imdb)], asked)
         if len(found) == 1:
             return found[0], "title and year" if year and found[0].film.year else "title"
         if found:
@@ -136,12 +140,12 @@ class _Writer:
         item, film, records = self._item, merged.film, ranked(list(merged.records.values()))
         tags = [tag.name for tag in merged.tags if tag.facet in CONTENT_FACETS]
         if not item.nfo:
-            self.problems.append("The series needs a folder of its own.")
+            self.problems.append("The series needs a folder of its own, within the one that is scanned.")
         elif item.season is None:
             self._complete(item.nfo, "movie", list(nfo.elements_of(film, records, tags)))
         else:
             if first_season:
-                self._complete(item.nfo, "tvshow", list(nfo.elements_of(nfo.as_series(film), records, tags)))
+                self._complete(item.nfo, "tvshow", list(nfo.series_of(item.season, film, records, tags)))
             if item.path != item.home:
                 self._complete(item.path / "season.nfo", "season", list(nfo.season_of(item.season, film, records)))
             for video, number in item.episodes:
@@ -162,6 +166,8 @@ class _Writer:
                 raise CaifengError("it is a link, so it is left as it is")
             held = _held(file)
             if (data := nfo.completed(held, kind, elements)) != held:
+                if held is not None and not file.stat().st_mode & S_IWUSR:
+                    raise CaifengError("it is read-only, so it is left as it is")
                 self._save(file, data)
         except CaifengError as error:
             self.problems.append(f"{name_of(file.name)}: {error}")

@@ -87,17 +87,18 @@ class Shelf:
         raise CaifengError(f"There is no film or record {name} in the workspace.{hint}")
 
     def reviews(self, merged: Merged) -> list[Review]:
-        own = list(merged.records.values())
-        # A review that gives only a title could be about any film of that title.
-        alone = [
+        return self._reviews(list(merged.records.values()), self._own_titles(merged))
+
+    def _own_titles(self, merged: Merged) -> list[str]:
+        """A review that gives only a title could be about any film of that title."""
+        return [
             title
-            for title in dict.fromkeys(film.title for film in own)
+            for title in dict.fromkeys(film.title for film in merged.records.values())
             if not any(
                 other.id != merged.id and any(film.title == title for film in other.records.values())
                 for other in self.keyed(f"name:{parse_title(title).name}")
             )
         ]
-        return self._reviews(own, alone)
 
     def stamp(self, merged: Merged) -> str | None:
         """Changes when the film's reviews do. None if it has none."""
@@ -113,6 +114,14 @@ class Shelf:
         reviewed = any(subject in self._review_counts for film in own for subject in (film.id, film.title))
         texts = [review.text for review in self.reviews(merged)] if reviewed else []
         return Title(merged.film, texts, _in_order(self._corrections, numbers_of(merged)))
+
+    def retagged(self, merged: Merged) -> Merged:
+        """One film at once, after a correction. Its card has no stamp, so the next catching up still checks it."""
+        members = {number_of(name): film for name, film in merged.records.items()}
+        self._corrections = films.corrections(self.db)
+        [card] = self._cards(tagger_of(self._folder), [_Outdated(merged.id, members, b"", self._own_titles(merged))])
+        films.save(self.db, [card])
+        return _decode(card.body)
 
     @cached_property
     def _review_counts(self) -> dict[str, int]:
