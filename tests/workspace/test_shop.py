@@ -52,6 +52,32 @@ def test_a_product_shows_its_variants_prices_and_ages(shop):
     assert found(shop, "p70 256g")[0][0] == "c"
 
 
+def grouped(workspace):
+    return [{own.offer.id: own.variant for own in product.listings} for product in workspace.shop.products()]
+
+
+def test_an_offer_is_not_put_in_a_variant_that_it_may_not_be(workspace, db):
+    phone, laptop = "Apple iPhone 11 64G 手机", "联想 ThinkPad E14 笔记本 512G固态"
+    store(db, offer("home", phone), offer("abroad", f"{phone} 美版"), offer("vague", f"{laptop} 16G内存"))
+    store(db, offer("i5", f"{laptop} i5"), offer("i7", f"{laptop} i7"))
+    phones, laptops = grouped(workspace)
+    assert phones == {"home": "64GB", "abroad": "64GB 美版"}
+    assert laptops == {"vague": "16GB 512GB", "i5": "512GB i5", "i7": "512GB i7"}
+
+
+def test_a_5g_model_is_a_product_of_its_own(workspace, db):
+    store(db, *(offer(f"{n}g", f"华为 P70 8GB+128GB {n}G全网通版 手机") for n in (4, 5)))
+    store(db, offer("too", "HUAWEI P70 5G手机 8GB+256GB"))
+    assert list(map(list, grouped(workspace))) == [["4g"], ["5g", "too"]]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_unlisted_accessory_is_not_the_cheapest_offer_of_what_it_fits(workspace, db, step):
+    phones = [offer("a", "华为 P70 手机 8GB+128GB", 4000), offer("b", "华为 P70 手机", 3500)]
+    store(db, *[*phones, offer("charm", "华为 P70 手机 小挂饰", 29)][::step])
+    assert sorted(map(sorted, grouped(workspace))) == [["a", "b"], ["charm"]]
+
+
 def test_filters_and_orders(shop):
     assert found(shop, "3000以内 手机")[0] == ["mi"]
     assert found(shop, "手机", sort="price") == [["mi"], ["b", "a", "c"], ["old"]]

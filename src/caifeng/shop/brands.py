@@ -33,11 +33,15 @@ def brand_in(
     return stated or unlisted
 
 
+def brands_named(mentions: Sequence[Mention], known: Vocabulary) -> list[tuple[int, str]]:
+    """The place and the name of each listed brand, or of the brand of each line."""
+    every = ((m.start, m.name if m.role == "brand" else known.brand_of_line.get(m.name)) for m in mentions)
+    return [(start, name) for start, name in every if name and not (start and name in known.only_first)]
+
+
 def listed_brand(mentions: Sequence[Mention], known: Vocabulary) -> tuple[str | None, int]:
     """The first, and where it stands."""
-    every = ((m.start, m.name if m.role == "brand" else known.brand_of_line.get(m.name)) for m in mentions)
-    named = [(start, name) for start, name in every if name and not (start and name in known.only_first)]
-    if not named:
+    if not (named := brands_named(mentions, known)):
         return None, 0
     start, first = named[0]
     return next((name for at, name in named if (first, name) in known.offshoots and at < start + _NEAR), first), start

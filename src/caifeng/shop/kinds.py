@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from caifeng.shop.measures import MEMORY_PAIR
+from caifeng.shop.measures import MEMORY_PAIR, PHONE
 from caifeng.shop.vocabulary import Mention, Vocabulary
 
-BOOK, _ACCESSORY, _COMPUTER, _PHONE = "图书", "配件", "电脑", "手机"
+BOOK, _ACCESSORY, _COMPUTER = "图书", "配件", "电脑"
 _MEMORY_PAIR = re.compile(MEMORY_PAIR)
 _SPECIFIED = re.compile(r"(?<![a-z\d])[ir][3579](?![a-z\d])|\d[gb]内存|酷睿|奔腾|赛扬|锐龙|独显|核显|[双四六八]核")
 _FITTING = re.compile(r"[壳套膜包罩垫架](?![装餐件邮含机组])|专用(?= |$)")
@@ -39,7 +39,7 @@ def kinds_in(text: str, mentions: Sequence[Mention], asides: Spans, known: Vocab
         vote *= device if known.department[name] == "devices" else 1
         cast[name].append(vote * (0.1 if within(mention.start, asides) else 1))
     if device > 3 and not any(known.department[kind] == "devices" for kind in cast):
-        cast[_PHONE].append(3)
+        cast[PHONE].append(3)
     votes = {kind: (max(own) + sum(own)) / 2 for kind, own in cast.items()}
     _pass_on(votes, _ACCESSORY, [kind for kind in votes if known.department[kind] == "accessories"], 1)
     _pass_on(votes, _COMPUTER, [kind for kind in votes if kind in known.families[_COMPUTER]], 0.3)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from caifeng.linking import Comparison, Evidence, Matcher, conflict
 from caifeng.shop.models import Model
@@ -13,11 +14,20 @@ THRESHOLD = 6.0
 _DOUBT = 0.1
 """Words that weigh no more than this say little either way."""
 _CHIPS = "processor", "graphics"
+_PRICE_GAP = 4
+_OF_ANY_PRICE = None, "consumables", "books"
+"""Samples and second-hand copies of these may cost next to nothing."""
+
+
+class Priced(NamedTuple):
+    title: Title
+    price: float | None
+    """In yuan."""
 
 
 def matcher(known: Vocabulary) -> Matcher[Title]:
-    """It tells whether two offers are of one model, whatever their configurations."""
-    return Matcher(partial(_keys, known), partial(_weigh, known), threshold=THRESHOLD, margin=0)
+    """It tells whether two offers are of one product, whatever their configurations."""
+    return Matcher(partial(_keys, known), partial(_weigh_as_product, known), threshold=THRESHOLD, margin=0)
 
 
 def relate(left: Title, right: Title, known: Vocabulary) -> tuple[Relation, tuple[str, ...]]:
@@ -25,6 +35,7 @@ def relate(left: Title, right: Title, known: Vocabulary) -> tuple[Relation, tupl
     if comparison.score < THRESHOLD:
         return "different", comparison.reasons
     found = () if left.isbn and left.isbn == right.isbn else tuple(differences(left.configuration, right.configuration))
+    found += tuple(_other_network(left, right))
     if left.isbn and right.isbn and left.isbn != right.isbn:
         found += (f"ISBN: {left.isbn} against {right.isbn}",)
     return "variant" if found else "same", found + comparison.reasons
@@ -39,9 +50,26 @@ def differences(left: Pairs, right: Pairs) -> Iterator[str]:
             yield f"{name}: {ours or 'none'} against {other or 'none'}"
 
 
+def priced_apart(left: Priced, right: Priced, known: Vocabulary) -> bool:
+    """Whether one costs so much less, with no size or count to explain it, that it must be another thing.
+
+    No list has every kind of accessory, and one that is missed would be the product's cheapest offer.
+    """
+    if not (left.price and right.price):
+        return False
+    cheap, dear = (left, right) if left.price < right.price else (right, left)
+    return (
+        _PRICE_GAP * min(left.price, right.price) < max(left.price, right.price)
+        and known.department.get(dear.title.kind or "") not in _OF_ANY_PRICE
+        and cheap.title.text != dear.title.text
+        and not dear.title.quantity
+        and not any(sign.isdigit() for _, value in cheap.title.configuration for sign in value)
+    )
+
+
 def outline(title: Title) -> Hashable:
     """Titles with equal outlines conflict with much the same others."""
-    return title.brand, title.kind, title.models[:1], title.grades, title.screens, title.divisions
+    return title.brand, title.kind, title.models[:1], title.grades, title.screens, title.network, title.divisions
 
 
 def _keys(known: Vocabulary, title: Title) -> set[Hashable]:
@@ -60,6 +88,16 @@ def _keys(known: Vocabulary, title: Title) -> set[Hashable]:
     return keys
 
 
+def _other_network(left: Title, right: Title) -> list[str]:
+    differ = left.network and right.network and left.network != right.network
+    return [f"network: {left.network} against {right.network}"] if differ else []
+
+
+def _weigh_as_product(known: Vocabulary, left: Title, right: Title) -> Iterator[Evidence]:
+    """A telephone's 5G variant has another chip and battery, so reviews of the one say little about the other."""
+    return map(conflict, other) if (other := _other_network(left, right)) else _weigh(known, left, right)
+
+
 def _weigh(known: Vocabulary, left: Title, right: Title) -> Iterator[Evidence]:
     if left.isbn and left.isbn == right.isbn:
         yield Evidence(f"same ISBN: {left.isbn}", 20)
@@ -67,8 +105,12 @@ def _weigh(known: Vocabulary, left: Title, right: Title) -> Iterator[Evidence]:
     if reason := next(conflicts(left, right, known), None):
         yield conflict(reason)
         return
-    yield from _codes(left, right)
     coded = bool(left.models and right.models)
+    if coded and (shared := _fitted_only(left, right)):
+        coded = False
+        yield Evidence(f"both fit: {shared}", 1)
+    else:
+        yield from _codes(left, right)
     least, most = _names_in_common(left, right, coded, known)
     yield Evidence(f"{least:.0%} of the name in common", round((2 if coded else 4.5) * least**2 + most, 2))
     if least > 0.99 and left.phrase and right.phrase and not coded:
@@ -76,6 +118,14 @@ def _weigh(known: Vocabulary, left: Title, right: Title) -> Iterator[Evidence]:
     if coded or (left.part and right.part) or least >= 0.3:  # else the other words cannot make up for it
         fewer, more = sorted((held(left.words, right, known), held(right.words, left, known)))
         yield Evidence(f"{more:.0%} of the words in common", round(fewer + 1.5 * more, 2))
+
+
+def _fitted_only(left: Title, right: Title) -> Model | None:
+    """All of a maker's cables and cases name the same few phones. A code of its own has a longer number."""
+    if not (left.for_others and right.for_others):
+        return None
+    shared = [model for model in left.models if _is_named(model, right)]
+    return None if any(len(model.number) > 2 for model in shared) else next(iter(shared), None)
 
 
 def _codes(left: Title, right: Title) -> Iterator[Evidence]:

@@ -27,6 +27,7 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?|[单两一二三四五六七八九十]")
 _RUN_TOGETHER = re.compile(r"(?<=\d)(?=5g(?!b)|1\.5k|[4-7]\d00mah|1亿)")
 _NOT_MEMORY = r" ?(?:手机|全网|双|版|网|智能|芯|独显|显存|独立|傲腾|gddr|卡|wifi|频|soc|路由)"
 
+PHONE = "手机"
 MEMORY_PAIR = (
     r"(?:1[268]|24|32|[23468])(?:gb |gb?(?: ?\+ ?)?|\+)(?:(?:16|32|64|128|256|512)(?:gb?|(?![\da-z]))|[12]tb?)"
 )
@@ -40,7 +41,8 @@ _COMPUTING = {
     r"|第?[\d一二三四五六七八九十]{1,2}代(?= ?(?:英特尔|酷睿|骁龙|i\d|独显|处理器|[四六八]核))|[七八九十]代"
     r"|独显 ?\d{1,2}gb?|傲腾\d\dgb?",
     # The usual sizes need no space before them, since some exports have none.
-    "memory": rf"{MEMORY_PAIR}|(?:64|128|256|512)(?:gb|g?ssd)|(?<![a-z\d.])(?:120|128|240|256|480|500|512)g(?![a-z])"
+    "memory": rf"{MEMORY_PAIR}|(?:64|128|256|512)(?:gb|g?ssd)|(?<![a-z\d.])(?:64|120|128|240|256|480|500|512)g(?![a-z])"
+    r"|(?<![a-z\d.])(?:16|32)g(?= ?(?:手机|全网))"
     rf"|(?<![a-z\d.])(?<!电信)(?<!全网通)(?<!双)(?!5g)\d{{1,4}}[gt]b?(?:ssd|ddr\d|(?![a-z\d]|/s|{_NOT_MEMORY}))",
     # A maker's number for one colour and size.
     "part": r"(?<![a-z\d])(?:m[a-z\d]{4}ch(?:/a)?|[a-z][a-z\d][a-z]-00\d{3}|(?<=\()a\d{4}(?=\))|sm-[a-z]\d{3}\w)",
@@ -90,7 +92,7 @@ class Measures:
         )
         self._found: defaultdict[str, list[str]] = defaultdict(list)
         self._kind, self._department = kind, department
-        if kind == "手机":
+        if kind == PHONE:
             text = _RUN_TOGETHER.sub(" ", text)
         self.rest = _pattern(vocabulary, computing).sub(self._take, text)
         """The text with `|` in place of each measure."""
@@ -113,6 +115,11 @@ class Measures:
     @property
     def part(self) -> str | None:
         return self._found["part"][0].removesuffix("/a") if "part" in self._found else None
+
+    @property
+    def network(self) -> str | None:
+        named = {"4g", "5g"}.intersection(self._found.get("radio", ()))
+        return max(named).upper() if named and self._kind == PHONE else None
 
     @property
     def screens(self) -> tuple[float, ...]:
@@ -152,7 +159,6 @@ class Measures:
             "amount": "/".join(f"{size:g}{unit}" for size, unit in self._amounts()),
             "processor": self._chip("processor"),
             "graphics": self._chip("graphics"),
-            "radio": "5G" if self._kind == "手机" and "5g" in self._found.get("radio", ()) else "",
         }
         for name, form in (("power", "{}匹"), ("length", "{}m"), ("edition", "第{}版"), ("set", "全{}册")):
             if (number := self._number(name)) and (name != "length" or self._department == "accessories"):
@@ -161,8 +167,6 @@ class Measures:
             chosen["width"] = self._found["size"][-1].replace("毫米", "mm").replace("厘米", "cm").replace(" ", "")
         if self._kind == "台式机" and (inches := self._number("screen")):
             chosen["screen"] = f"{inches}英寸"
-        if self._kind == "手机" and not chosen["radio"] and "4g" in self._found.get("radio", ()):
-            chosen["radio"] = "4G"
         return {name: value for name, value in chosen.items() if value} | {"pack": f"×{self.count}" * (self.count > 1)}
 
     def _chip(self, name: str) -> str:
@@ -179,7 +183,7 @@ class Measures:
         most = 32 if max(sizes) > 64 and min(sizes) > 24 else 24
         working = [size for size in sizes if size <= most and size != max(sizes)] or [s for s in sizes if s < 16]
         stores = [size for size in sizes if size > most] or [size for size in sizes if size not in working]
-        disks = dict.fromkeys(reversed(stores[-1:] if self._kind in ("手机", "平板") else stores[-2:]))
+        disks = dict.fromkeys(reversed(stores[-1:] if self._kind in (PHONE, "平板") else stores[-2:]))
         return {"memory": _spell(max(working)) if working else "", "storage": "+".join(map(_spell, sorted(disks)))}
 
 

@@ -51,14 +51,20 @@ def opinion(offers: Iterable[Offer]) -> float | None:
 
 
 def variants(titles: Sequence[Summary]) -> list[str]:
-    """The variant of each offer of one product. One that says too little to choose between variants stands apart."""
+    """The variant of each offer of one product.
+
+    An offer goes with the one variant that says all that it does, so that no two of a variant disagree. If it says too
+    little to choose between variants, it stands apart.
+    """
     named: dict[Pairs, str] = {}
-    fullest: list[Pairs] = []
+    fullest: dict[Pairs, set[str]] = {}
     for own in sorted({title.configuration for title in titles}, key=lambda own: (-len(own), -len(str(own)), own)):
-        fitting = [other for other in fullest[:_MOST_VARIANTS] if not any(differences(own, other))]
+        stated = {name for name, _ in own}
+        fitting = [other for other, told in fullest.items() if stated <= told and not any(differences(own, other))]
         if len(fitting) == 1:
             named[own] = named[fitting[0]]
         else:
             named[own] = " ".join(value for _, value in own if value)
-            fullest += [own] * (not fitting)
+            if not fitting and len(fullest) < _MOST_VARIANTS:
+                fullest[own] = stated
     return [named[title.configuration] for title in titles]

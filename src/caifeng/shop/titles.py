@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import msgspec
 
 from caifeng.records import Offer
-from caifeng.shop.brands import brand_in, listed_brand
+from caifeng.shop.brands import brand_in, brands_named, listed_brand
 from caifeng.shop.kinds import BOOK, Spans, kinds_in, within
-from caifeng.shop.measures import Measures
+from caifeng.shop.measures import PHONE, Measures
 from caifeng.shop.models import MARK, Model, read_models
 from caifeng.shop.vocabulary import LONGEST, Mention, Vocabulary, cut, vocabulary
 from caifeng.text.normalise import fold
@@ -47,6 +47,8 @@ class Title(Summary, frozen=True):
     """Folded, without sales talk, and with one spelling for each known word."""
     accessory: bool
     """Whether it is made for another product."""
+    for_others: bool
+    """Whether that is another maker's, so that its models say what it fits and not what it is."""
     kinds: tuple[str, ...]
     """What it might be taken for, the likeliest first."""
     models: tuple[Model, ...]
@@ -56,6 +58,8 @@ class Title(Summary, frozen=True):
     lines: tuple[str, ...]
     """The brand's own, such as `thinkpad`."""
     screens: tuple[float, ...]
+    network: str | None
+    """A telephone's: `4G` or `5G`."""
     isbn: str | None
     part: str | None
     """The maker's number for this very colour and size."""
@@ -97,6 +101,8 @@ def read(
         kinds = (BOOK,) if is_book else kinds_in(body, mentions, asides, known)
     kind = kinds[0] if kinds else None
     department = known.department.get(kind or "")
+    if kind == PHONE:  # 全网通版 is a choice only where there is a model without it
+        mentions = [mention for mention in mentions if known.choice_of.get(mention.name) != "network"]
     if is_query:
         maker = listed_brand(mentions, known)[0]
     else:
@@ -121,12 +127,14 @@ def read(
         brand=maker,
         kind=kind,
         accessory=department == "accessories",
+        for_others=department == "accessories" and any(own != maker for _, own in brands_named(mentions, known)),
         kinds=kinds,
         models=models,
         grades=tuple(grade for grade, sure in grades.items() if sure),
         stray_grades=tuple(grade for grade, sure in grades.items() if not sure),
         lines=tuple({m.name: None for m in mentions if known.brand_of_line.get(m.name, "") == maker and m.name in own}),
         screens=measures.screens,
+        network=measures.network,
         isbn=measures.isbn,
         part=measures.part,
         name=tuple(dict.fromkeys(name)),

@@ -99,9 +99,11 @@ def products_with(db: Database, key: int, limit: int) -> list[int]:
     return [number for (number,) in db.run(sql, (key, limit))]
 
 
-def exemplars(db: Database, product: int) -> list[bytes]:
-    sql = "SELECT title FROM exemplars JOIN titles USING (record) WHERE product = ? ORDER BY record"
-    return [title for (title,) in db.run(sql, (product,))]
+def exemplars(db: Database, product: int) -> list[tuple[bytes, float | None]]:
+    """The title and the price of each."""
+    sql = """SELECT title, price FROM exemplars JOIN titles USING (record) JOIN offer_facts USING (record)
+        WHERE product = ? ORDER BY record"""
+    return db.run(sql, (product,))
 
 
 def add_exemplar(db: Database, product: int, record: int, keys: Iterable[int]) -> None:

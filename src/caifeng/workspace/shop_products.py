@@ -11,6 +11,7 @@ from caifeng.errors import CaifengError
 from caifeng.linking import placing
 from caifeng.records import Offer
 from caifeng.shop import matching, prices
+from caifeng.shop.matching import Priced
 from caifeng.shop.search import terms
 from caifeng.shop.titles import Summary, Title, read_offer
 from caifeng.shop.vocabulary import Vocabulary, vocabulary
@@ -84,21 +85,22 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
 def product_for(db: Database, known: Vocabulary, title: Title) -> int | None:
     """The product that an offer with this title would be put with."""
     products = _Products(db, known)
-    return products.best_for(title, products.keys(title))
+    return products.best_for(Priced(title, None), products.keys(title))
 
 
 class _Products:
     """Changes the products, within one transaction."""
 
     def __init__(self, db: Database, known: Vocabulary) -> None:
-        self._db, self._matcher = db, matching.matcher(known)
-        self._loaded: dict[int, list[Title]] = {}
+        self._db, self._known, self._matcher = db, known, matching.matcher(known)
+        self._loaded: dict[int, list[Priced]] = {}
 
     def take(self, batch: Sequence[tuple[Stored[Offer], Title]]) -> None:
         db = self._db
         seen = revisions.watermark(db, "product")  # another process may be at the same work
         batch = [(row, title) for row, title in batch if row.revision > seen]
-        offers.save_facts(db, (_facts(row, title) for row, title in batch))
+        facts = {row.n: _facts(row, title) for row, title in batch}
+        offers.save_facts(db, facts.values())
         earlier = titles_of(db, (row.n for row, _ in batch))
         fresh = {row.n: title for row, title in batch if earlier.get(row.n) != title}
         offers.save_titles(
@@ -108,7 +110,7 @@ class _Products:
         )
         for n, title in fresh.items():
             if n not in earlier or self._leaves(n, title):
-                self._place(n, title)
+                self._place(n, Priced(title, facts[n].price))
         revisions.set_watermark(db, "product", batch[-1][0].revision if batch else seen)
 
     def obey(self, decision: Decision) -> None:
@@ -118,9 +120,14 @@ class _Products:
         elif decision.verdict == "split" and ours == theirs:
             self._regroup([[n for n in self._members(ours) if n != decision.record], [decision.record]])
 
-    def best_for(self, title: Title, keys: Sequence[int]) -> int | None:
+    def best_for(self, offer: Priced, keys: Sequence[int]) -> int | None:
+        def comparable(number: int) -> list[Title]:
+            exemplars = self._exemplars(number)
+            is_apart = any(matching.priced_apart(offer, own, self._known) for own in exemplars)
+            return [] if is_apart else [own.title for own in exemplars]
+
         blocks = (offers.products_with(self._db, key, _BLOCK) for key in keys)
-        return placing.place(self._matcher, title, blocks, self._exemplars)
+        return placing.place(self._matcher, offer.title, blocks, comparable)
 
     def _leaves(self, n: int, title: Title) -> bool:
         """Takes an offer whose title has changed out of its product, unless it still fits or the user has ruled."""
@@ -134,13 +141,13 @@ class _Products:
             self._forget(groups.number_of(self._db, "product", n))
         return not stays
 
-    def _place(self, n: int, title: Title) -> None:
-        keys = self.keys(title)
-        number = self.best_for(title, keys)
+    def _place(self, n: int, offer: Priced) -> None:
+        keys = self.keys(offer.title)
+        number = self.best_for(offer, keys)
         if number is None:
-            self._consider(groups.save(self._db, "product", [n], {}), n, title, keys)
+            self._consider(groups.save(self._db, "product", [n], {}), n, offer, keys)
         elif groups.add(self._db, "product", n, number):
-            self._consider(number, n, title, keys)
+            self._consider(number, n, offer, keys)
         else:
             self._regroup([[*self._members(number), n]])
 
@@ -151,20 +158,24 @@ class _Products:
         for part in filter(None, parts):
             number = groups.save(self._db, "product", part, Counter(map(held.get, part)))
             for n, title in titles_of(self._db, sorted(part)).items():
-                self._consider(number, n, title)
+                self._consider(number, n, Priced(title, None))
+            self._loaded.pop(number)  # to be read again with their prices
 
-    def _consider(self, number: int, n: int, title: Title, keys: Sequence[int] = ()) -> None:
-        if placing.stands_out(title, exemplars := self._exemplars(number), matching.outline):
-            exemplars.append(title)
-            offers.add_exemplar(self._db, number, n, keys or self.keys(title))
+    def _consider(self, number: int, n: int, offer: Priced, keys: Sequence[int] = ()) -> None:
+        exemplars = self._exemplars(number)
+        if placing.stands_out(offer.title, [own.title for own in exemplars], matching.outline):
+            exemplars.append(offer)
+            offers.add_exemplar(self._db, number, n, keys or self.keys(offer.title))
 
     def _forget(self, number: int) -> None:
         offers.drop_exemplars(self._db, number)
         self._loaded.pop(number, None)
 
-    def _exemplars(self, number: int) -> list[Title]:
+    def _exemplars(self, number: int) -> list[Priced]:
         if number not in self._loaded:
-            self._loaded[number] = [_decode(title) for title in offers.exemplars(self._db, number)]
+            self._loaded[number] = [
+                Priced(_decode(title), price) for title, price in offers.exemplars(self._db, number)
+            ]
         return self._loaded[number]
 
     def _members(self, number: int) -> list[int]:
