@@ -96,7 +96,9 @@ def _show_comparison(comparison: "Comparison") -> None:
     words, products = _english(), comparison.products
     rows = words.rows(comparison)
     rows.append(["Evidence", *(words.basis(own.basis) for own in products)])
-    print_table(["", *(f"{own.id or ''} {own.title[:40]}".strip() for own in products)], rows)
+    print_table(
+        ["", *(f"{own.id or ''} {own.title[:40]}{'…' * (len(own.title) > 40)}".strip() for own in products)], rows
+    )
     print_lines("", words.likeness(comparison))
 
 

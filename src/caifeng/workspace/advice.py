@@ -123,9 +123,10 @@ def _named(workspace: Workspace, db: Database, known: Vocabulary, name: str) -> 
     try:
         number = ledger.resolve(db, "product", workspace.shop.product(name).id or "")
     except CaifengError:
-        is_words = any(map(str.isalpha, name)) and not re.fullmatch(r"[pr]\d+|\w+:\S+", name.strip())
-        if not (found := is_words and fitting(db, known, Need(parse(name, known), ()), judged_only=False)):
+        if not any(map(str.isalpha, name)) or re.fullmatch(r"[pr]\d+|\w+:\S+", name.strip()):
             raise
+        if not (found := fitting(db, known, Need(parse(name, known), ()), judged_only=False)):
+            raise CaifengError(f"No stored product fits {name}. Try other words, or import its offers.") from None
         best = max((own for own in found if own.fit >= _AS_GOOD * found[0].fit), key=lambda own: len(own.offers))
         workspace.notify(f"{name}: taken for {_product(db, best).title}")
         return best

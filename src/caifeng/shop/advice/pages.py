@@ -1,7 +1,8 @@
 """Advice and comparisons as pages."""
 
-from collections.abc import Iterable
-from datetime import timedelta
+from bisect import bisect
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, timedelta
 from typing import Any
 
 from markupsafe import Markup
@@ -34,7 +35,7 @@ def values(result: Advice | Comparison, language: Language) -> dict[str, Any]:
 
 
 def price_chart(histories: Iterable[tuple[str, Iterable[Price]]], title: str) -> Markup | None:
-    """Each day's lowest price, with a line for each name. A day on which an offer was not seen is a gap."""
+    """Each day's lowest price, with a line for each name. Between two sightings the earlier price stands."""
     lines = [
         (name, {seen.observed.date(): float(seen.price) for seen in sorted(history, key=lambda seen: -seen.price)})
         for name, history in histories
@@ -43,8 +44,13 @@ def price_chart(histories: Iterable[tuple[str, Iterable[Price]]], title: str) ->
         return None
     first, last = (end(day for _, line in lines for day in line) for end in (min, max))
     days = [last - timedelta(back) for back in reversed(range(min((last - first).days + 1, _DAYS)))]
-    series = [Series(name, [line.get(day) for day in days]) for name, line in lines]
+    series = [Series(name, _as_last_seen(line, days)) for name, line in lines]
     return line_chart(list(map(str, days)), series, title=title)
+
+
+def _as_last_seen(prices: Mapping[date, float], days: Sequence[date]) -> list[float | None]:
+    seen = sorted(prices)
+    return [prices[seen[bisect(seen, day) - 1]] if seen and seen[0] <= day <= seen[-1] else None for day in days]
 
 
 def _sources(standings: Iterable[Standing | None]) -> list[Source]:

@@ -58,7 +58,7 @@ class Sentences:
 
     def likeness(self, comparison: Comparison) -> str:
         prices = self._t("advice.alike" if comparison.variant else "advice.unlike", variant=comparison.variant)
-        return prices + self._t("page.space") + self._t("advice.shares")
+        return prices + self._t("page.space") + self._t("advice.shares") if comparison.categories else prices
 
     def rows(self, comparison: Comparison) -> list[list[str | None]]:
         """A heading and then a cell for each product."""
@@ -74,7 +74,7 @@ class Sentences:
         for n, category in enumerate(comparison.categories):
             standings = (own.aspects[n] for own in products)
             rows.append([self.name(category), *(self._briefly(one) if one else None for one in standings)])
-        faults = (self.name(own.drawback.category) if own.drawback else None for own in products)
+        faults = (self.name(own.drawback.category) if own.drawback else self.no_drawback(own.basis) for own in products)
         return [*rows, [t("advice.drawback"), *faults]]
 
     def _history(self, listing: Listing | None, prices: Sequence[Price]) -> str:
