@@ -216,3 +216,38 @@ def test_the_commands(run, file, tmp_path):
     assert LOSSES in run("topics", "show", "t1", "--stories").out
     assert "#" in run("topics", "curve", "t1", "t2").out
     assert run("topics", "hot", "--end", "someday").status == 2
+
+
+def test_a_decision_taken_back_leaves_a_topic_free_to_regroup(store, topics):
+    store(story(LANDS), story("纸鹤过后，农田、公路和电网的修复花了半年", 180))
+    [topic] = set(ids(topics))
+    topics.mute(topic)
+    topics.rename(topic, "纸鹤")
+    topics.mute(topic, False)
+    assert {placed.topic for placed in topics.detect(granularity=9)} == {topic}
+    topics.rename(topic, "")
+    assert len({placed.topic for placed in topics.detect(granularity=10)}) > 1
+
+
+def test_a_merge_keeps_the_name_of_the_topic_that_keeps_its_id(store, topics):
+    store(story(LANDS), story(LEAVES, 1), story(WINS))
+    storm, _, final = ids(topics)
+    topics.rename(storm, "纸鹤")
+    topics.rename(final, "决赛")
+    assert (topics.merge([final, storm]), topics.names()) == (storm, {storm: "纸鹤"})
+
+
+def test_of_two_headlines_that_fit_alike_the_later_leads(store, topics):
+    store(story("望潮船厂工会宣布罢工"), *others(1, 9), *others(2, 1), story("望潮船厂工会结束罢工", 2))
+    store(story("望潮船厂工会宣布罢工", 0.1, "b"), story("望潮船厂工会结束罢工", 2.1, "b"))
+    assert "结束" in topics.hot()[0].headline
+
+
+def test_a_text_file_is_one_bulletin(topics, tmp_path):
+    text = f"{LANDS}。\n{LEAVES}。\n{WINS}。\n"
+    (tmp_path / "bulletin.txt").write_bytes(text.encode())
+    [found] = topics.segment(tmp_path / "bulletin.txt")
+    assert found.starts[0] == 0
+    assert all(
+        text[start : start + 5] == opening[:5] for start, opening in zip(found.starts, found.openings, strict=True)
+    )

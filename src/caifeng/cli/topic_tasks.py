@@ -35,7 +35,7 @@ def detect(
 
 @app.command()
 def segment(
-    file: Annotated[Path, typer.Argument(help="A table of bulletins or transcripts.")],
+    file: Annotated[Path, typer.Argument(help="A table of bulletins or transcripts, or one as a .txt file.")],
     column: ColumnOption = None,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,

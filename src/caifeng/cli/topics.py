@@ -36,7 +36,7 @@ def hot(
     """Rank the topics of a period by heat."""
     with opened(workspace) as ws:
         show(
-            ws.topics.hot(days=days, end=_moment(end), limit=limit, muted=muted),
+            ws.topics.hot(days=days, end=moment(end), limit=limit, muted=muted),
             as_json,
             {
                 "Topic": lambda topic: topic.id + "*" * topic.followed,
@@ -86,7 +86,7 @@ def curve(
     from caifeng.cli.topic_views import print_curves
 
     with opened(workspace) as ws:
-        points = ws.topics.curves(topics, unit=by, days=days, end=_moment(end))
+        points = ws.topics.curves(topics, unit=by, days=days, end=moment(end))
         if output:
             ws.topics.save(topics, output, points, language=language)
             say(f"Wrote {output}.")
@@ -145,7 +145,7 @@ def follow(topic: TopicArgument, undo: UndoOption = False, workspace: WorkspaceO
         say(f"Followed: {', '.join(ws.topics.followed()) or 'none'}.")
 
 
-def _moment(spelt: str | None) -> datetime | None:
+def moment(spelt: str | None) -> datetime | None:
     if spelt is None:
         return None
     from caifeng.news.moments import end_of

@@ -1,13 +1,13 @@
 """`caifeng watch`."""
 
 import sys
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
+from caifeng.cli.topics import EndOption, moment
 from caifeng.errors import UsageError
 from caifeng.output.messages import say
 
@@ -87,12 +87,7 @@ def alerts(
 def briefing(
     subject: Annotated[str | None, typer.Argument(help="A watched subject or any name; else all the news.")] = None,
     weekly: Annotated[bool, typer.Option("--weekly", help="Cover seven days, not one.")] = False,
-    end: Annotated[
-        datetime | None,
-        typer.Option(
-            formats=["%Y-%m-%d", "%Y-%m-%d %H:%M"], metavar="TIME", help="2026-06-01 [08:00]; else the newest story."
-        ),
-    ] = None,
+    end: EndOption = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="An .html or .md file.")] = None,
     language: Annotated[Literal["zh", "en"] | None, typer.Option(help="Else the one in caifeng.toml.")] = None,
     workspace: WorkspaceOption = None,
@@ -102,7 +97,7 @@ def briefing(
     from caifeng.news.briefing_views import markdown
 
     with opened(workspace) as ws:
-        made = ws.watch.briefing(subject, weekly=weekly, end=end, language=language)
+        made = ws.watch.briefing(subject, weekly=weekly, end=moment(end), language=language)
         if output:
             ws.watch.save(made, output)
             say(f"Wrote {output}.")

@@ -25,9 +25,10 @@ def summary(briefing: Briefing) -> str:
     t = Wording(briefing.language)
     if not briefing.stories:
         return t("briefing.none", n=briefing.collected) if briefing.collected else t("briefing.nothing_collected")
-    counts = {"n": briefing.stories, "articles": briefing.articles, "sources": len(briefing.sources)}
+    sources, negative = len(briefing.sources), per_cent(briefing.negative)
+    counts = t("briefing.summary", n=briefing.stories, articles=briefing.articles, sources=sources, negative=negative)
     earlier = [] if briefing.earlier_stories is None else [t("briefing.earlier", n=briefing.earlier_stories)]
-    return t("page.space").join([t("briefing.summary", **counts, negative=per_cent(briefing.negative)), *earlier])
+    return t("page.space").join([counts, *earlier])
 
 
 def page(briefing: Briefing, static_url: str | None = None) -> str:

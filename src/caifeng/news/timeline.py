@@ -1,7 +1,7 @@
 """A topic's articles as stories and developments."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 
 from caifeng.news.heat import moment
@@ -19,13 +19,20 @@ def timeline(articles: Iterable[Placement]) -> list[Development]:
     return [_development(number, own) for number, own in developments.items()]
 
 
-def most_typical(articles: Sequence[Placement], others: Sequence[Placement] = ()) -> Placement:
-    """The article whose headline has most in common with the rest and with the others, and least besides."""
+def most_typical(
+    articles: Sequence[Placement], others: Sequence[Placement] = (), age: Callable[[float], float] | None = None
+) -> Placement:
+    """The article whose headline has most in common with the rest and with the others, and least besides.
+
+    With `age`, later ones are preferred, since events overtake headlines.
+    """
     if len(articles) + len(others) < 3:
         return articles[0]
     pairs = [set(pairwise(article.title)) for article in (*articles, *others)]
     spread, pairs = Counter(chain.from_iterable(pairs)), pairs[: len(articles)]
     fits = [(sum(map(spread.__getitem__, own)) - len(own)) / (len(own) + _USUAL_HEADLINE) for own in pairs]
+    if age:
+        fits = [fit / (2 + age(article.time)) for fit, article in zip(fits, articles, strict=True)]
     return articles[fits.index(max(fits))]
 
 

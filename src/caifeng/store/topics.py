@@ -86,10 +86,10 @@ def decide(db: Database, record: int, action: Action, value: str | bool | None =
 
 
 def decisions(db: Database) -> dict[int, dict[Action, Any]]:
-    """By topic, the user's last word on each matter."""
+    """By topic, the user's last word on each matter. A topic on which all was taken back is not among them."""
     found: dict[int, dict[Action, Any]] = {}
     sql = """SELECT topic, action, value FROM topic_decisions CROSS JOIN placements USING (record)
         CROSS JOIN developments ON number = development ORDER BY n"""
     for topic, action, value in db.run(sql):
         found.setdefault(topic, {})[action] = value
-    return found
+    return {topic: said for topic, said in found.items() if any(said.values()) or said.keys() & {"merge", "split"}}

@@ -14,6 +14,7 @@ _DAY = 86400
 _REMEMBERED = 60 * _DAY
 _READ = f"('{Outcome.STORED}', '{Outcome.UNCHANGED}', '{Outcome.REPEAT}')"
 _MISSED = f"('{Outcome.FAILED}', '{Outcome.BLOCKED}', '{Outcome.NOT_FOUND}')"
+_UNREAD = f"{_MISSED[:-1]}, '{Outcome.DISALLOWED}', '{Outcome.LOGIN_NEEDED}', '{Outcome.LAYOUT_CHANGED}')"
 
 
 def carry_over(db: Database, old: int, new: int) -> None:
@@ -53,6 +54,14 @@ def last_visit(db: Database, url: str) -> Visited | None:
     for outcome, detail, found_on, at in db.run(sql, (url,)):
         return Visited(url, Outcome(outcome), detail, found_on, datetime.fromtimestamp(at, BEIJING))
     return None
+
+
+def unread(db: Database, crawl: int, feed: str, since: float) -> list[tuple[str, int]]:
+    """Why a feed's stories could not be had, and how many for each cause. The feed may have been redirected."""
+    sql = f"""SELECT outcome, count(*) FROM urls WHERE crawl = ?1 AND depth > 0 AND outcome IN {_UNREAD}
+        AND found_on IN (SELECT url FROM urls WHERE crawl = ?1 AND depth = 0 AND ?2 IN (url, found_on))
+        AND visited >= ?3 GROUP BY outcome ORDER BY count(*) DESC"""
+    return db.run(sql, (crawl, feed, since))
 
 
 def last_record(db: Database) -> int:

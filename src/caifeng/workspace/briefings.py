@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -53,14 +53,20 @@ def brief(
     stories = {one.story: one.record for one in reversed(own)}
     judged = tones([article(n) for n in stories.values()])
     negative = {story for story, tone in zip(stories, judged, strict=True) if tone == "negative"}
-    topics = _by_topic(workspace, own)
+    topics, bad_news = _by_topic(workspace, own), _by_topic(workspace, [one for one in own if one.story in negative])
     if mentions:  # those that name it in a headline come before passing mentions
         topics = dict(sorted(topics.items(), key=lambda item: not mentions.named_by(_face(item[1]).title)))
+        main = _headlines(topics, _TOPICS, workspace.topics.names())
     else:
         hottest = workspace.topics.hot(days=days, end=heat.moment(when.end), limit=_TOPICS)
-        topics = {topic.id: topics[topic.id] for topic in hottest if topic.id in topics}
-    bad_news = _by_topic(workspace, [one for one in own if one.story in negative])
-    faces = [article(_face(members).record) for members in list(topics.values())[:_TOPICS]]
+        main = tuple(
+            Headline(one.id, one.headline, one.url, one.stories, len(one.sources))
+            for one in hottest
+            if one.id in topics
+        )
+        for muted in workspace.topics.muted():
+            bad_news.pop(muted, None)
+    faces = [article(_face(topics[one.topic]).record) for one in main]
     quoted = ((quotation(face, mentions.named_by if mentions else bool), face) for face in faces)
     return Briefing(
         subject=name,
@@ -74,8 +80,8 @@ def brief(
         negative=len(negative) / len(stories) if stories else None,
         volume=_volume(own, collected, when.end - length, when.end, "hour" if days == 1 else "day"),
         sources=tuple(Counter(one.source for one in own if one.source).most_common()),
-        topics=_headlines(topics, _TOPICS),
-        negative_topics=_headlines(bad_news, _NEGATIVE_TOPICS),
+        topics=main,
+        negative_topics=_headlines(bad_news, _NEGATIVE_TOPICS, workspace.topics.names()),
         quotes=tuple(Quote(text, source(said), said.url) for text, said in quoted if text)[:_QUOTES],
     )
 
@@ -137,11 +143,12 @@ def _face(articles: Sequence[Placement]) -> Placement:
     return most_typical(_leading(articles))
 
 
-def _headlines(topics: dict[str, list[Placement]], limit: int) -> tuple[Headline, ...]:
+def _headlines(topics: dict[str, list[Placement]], limit: int, names: Mapping[str, str]) -> tuple[Headline, ...]:
     found = []
     for topic, members in list(topics.items())[:limit]:
         face, sources = _face(members), {one.source for one in members} - {None}
-        found.append(Headline(topic, face.title, face.url, len({one.story for one in members}), len(sources)))
+        stories = {one.story for one in members}
+        found.append(Headline(topic, names.get(topic, face.title), face.url, len(stories), len(sources)))
     return tuple(found)
 
 

@@ -12,14 +12,16 @@ from caifeng.workspace.topic_updates import arrivals_of, rarity, remembered, uni
 
 
 def merge(db: Database, numbers: Collection[int]) -> int:
-    """The merged topic is followed if any part was, and muted only if all were."""
+    """The merged topic keeps its name, else takes a part's. It is followed if any part was, and muted if all were."""
     if len(numbers) < 2:
         raise UsageError("Name at least two different topics to merge.")
     with db.transaction():
-        said = [topics.decisions(db).get(number, {}) for number in numbers]
+        decisions = topics.decisions(db)
         heir = unite(db, numbers)
+        said = [decisions.get(number, {}) for number in sorted(numbers, key=lambda number: (number != heir, number))]
         founder = topics.founder(db, heir)
         topics.decide(db, founder, "merge")
+        topics.decide(db, founder, "name", next((own["name"] for own in said if own.get("name")), None))
         topics.decide(db, founder, "follow", any(own.get("follow") for own in said))
         topics.decide(db, founder, "mute", all(own.get("mute") for own in said))
     return heir

@@ -1,6 +1,6 @@
 """The tasks that read a whole file, or all stored articles, and store nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +13,10 @@ from caifeng.news.stories import Lead, headline
 from caifeng.news.stream import Arrival, Found
 from caifeng.records import Article, Offer
 from caifeng.store import ledger, records
+from caifeng.text.decoding import decode
 from caifeng.text.normalise import fold, squeeze
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.inputs import read_records, read_rows
+from caifeng.workspace.inputs import open_file, read_records, read_rows
 
 Source = str | Path | None
 Columns = Mapping[str, str] | None
@@ -54,7 +55,7 @@ def classic(arrivals: Sequence[Arrival], method: Method, granularity: float) -> 
 def segment(folder: Folder, file: str | Path, columns: Columns) -> Iterator[Segmented]:
     from caifeng.news.segments import starts
 
-    for article in read_records(folder, file, Article, columns):
+    for article in _bulletins(folder, file, columns):
         found = starts(article.text)
         yield Segmented(article.id, tuple(found), tuple(squeeze(article.text[n : n + 30]) for n in found))
 
@@ -132,6 +133,14 @@ def _articles(folder: Folder, file: Source, columns: Columns) -> list[Article]:
     if file is None:
         return [row.record for row in records.scan(folder.database(), Article)]
     return list(read_records(folder, file, Article, columns))
+
+
+def _bulletins(folder: Folder, file: str | Path, columns: Columns) -> Iterable[Article]:
+    """A text file is one bulletin. As a table, each of its paragraphs would be one."""
+    if columns or Path(file).suffix.lower() != ".txt":
+        return read_records(folder, file, Article, columns)
+    with open_file(file) as opened:
+        return [Article(id="1", text=decode(opened.stream.read()))]
 
 
 def _names(articles: Sequence[Article]) -> dict[str, int]:

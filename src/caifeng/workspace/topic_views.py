@@ -88,6 +88,7 @@ def _described(
         face = timeline.most_typical(
             _sample(db, leaders) or topics.placements(db, [topics.founder(db, number)]),
             _sample(db, own) if len(own) > len(leaders) else (),
+            when.age if leaders else None,
         )
         return Topic(
             id=ledger.spell("topic", number),

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.news.results import (
@@ -156,10 +156,14 @@ class TopicJobs:
         self._decide(id, "mute", on)
 
     def followed(self) -> list[str]:
-        return self._marked("follow")
+        return list(self._marked("follow"))
 
     def muted(self) -> list[str]:
-        return self._marked("mute")
+        return list(self._marked("mute"))
+
+    def names(self) -> dict[str, str]:
+        """Those that the user gave, by id."""
+        return self._marked("name")
 
     def merge(self, ids: Iterable[str]) -> str:
         """Makes one topic of several, and gives its id."""
@@ -233,6 +237,6 @@ class TopicJobs:
         with self._lock():
             topics.decide(db, topics.founder(db, self._stored_number(id)), action, value)
 
-    def _marked(self, action: topics.Action) -> list[str]:
+    def _marked(self, action: topics.Action) -> dict[str, Any]:
         decisions = topics.decisions(self._current())
-        return [ledger.spell("topic", number) for number, said in decisions.items() if said.get(action)]
+        return {ledger.spell("topic", number): said[action] for number, said in decisions.items() if said.get(action)}

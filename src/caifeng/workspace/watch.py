@@ -84,7 +84,8 @@ class WatchJobs:
         settings, outcomes = self.settings(), dict[str, str | None]()
         t = Wording(settings.language)
         if not (chosen := [one for one in settings.recipients.values() if name in (None, one.name)]):
-            raise UsageError("There is no such recipient. `caifeng watch recipient NAME` adds one.")
+            missing = "no such recipient" if name else "no recipient yet"
+            raise UsageError(f"There is {missing}. `caifeng watch recipient NAME` adds one.")
         for recipient in chosen:
             try:
                 recipient.send(t("alerts.test"), t("alerts.test_body", name=recipient.name))
@@ -146,8 +147,10 @@ class WatchJobs:
         return watch_editing.add_feeds(self._workspace, read_opml(STARTERS), "unverified")
 
     def add_keywords(self, *words: str) -> None:
+        if not (added := watch_settings.separate(words)):
+            raise UsageError("Give at least one word.")
         with watch_editing.section(self._workspace, "watch") as table:
-            table["keywords"] = list(dict.fromkeys((*self.settings().keywords, *words)))
+            table["keywords"] = list(dict.fromkeys((*self.settings().keywords, *added)))
 
     def set_subject(self, name: str, **keys: Unpack[SubjectKeys]) -> None:
         watch_editing.put(self._workspace, "subjects", name, keys)

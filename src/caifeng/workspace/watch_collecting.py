@@ -1,5 +1,6 @@
 """Fetches what is watched, through the crawler."""
 
+import time
 from collections.abc import Collection
 
 from caifeng.crawl.plan import Plan, Run
@@ -8,6 +9,7 @@ from caifeng.store import alerts, crawls, watching
 from caifeng.store.database import Database
 from caifeng.workspace.crawling import crawl
 from caifeng.workspace.folder import Folder
+from caifeng.workspace.watch_listing import unread_stories
 from caifeng.workspace.watch_settings import Settings
 
 _SHORTEST_TURN = 300
@@ -24,10 +26,13 @@ def read_feeds(folder: Folder, settings: Settings) -> list[str]:
                 watching.carry_over(db, earlier, number)
         alerts.set_mark(db, "crawl", number)
         watching.reopen(db, number, plan.seeds)
-    turn = max(settings.every.total_seconds(), _SHORTEST_TURN)
+    began, turn = time.time(), max(settings.every.total_seconds(), _SHORTEST_TURN)
     crawled = crawl(folder, plan, Run(again="due", delay=settings.delay, max_seconds=turn))
     with db.transaction():
         watching.note_backlog(db, number)
+    for name, url in settings.feeds.items():
+        if causes := watching.unread(db, number, url, began):
+            folder.notify(f"Feed {name}: {unread_stories(causes)}.")
     problems = [f"{host.host}: {host.stopped}" for host in crawled.hosts if host.stopped]
     return problems + [f"Feed {name}: {cause}" for name, url in settings.feeds.items() if (cause := trouble(db, url))]
 

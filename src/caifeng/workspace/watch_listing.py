@@ -1,13 +1,16 @@
 """The entries of `caifeng.toml`, for people to look over."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from caifeng.store import watching
+from caifeng.store import alerts, watching
 from caifeng.store.database import FILE_NAME
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.watch_results import Watched
 from caifeng.workspace.watch_settings import Settings
+
+_LATELY = timedelta(days=2)
 
 
 def entries(folder: Folder, settings: Settings) -> Iterator[Watched]:
@@ -15,6 +18,8 @@ def entries(folder: Folder, settings: Settings) -> Iterator[Watched]:
     for name, url in settings.feeds.items():
         if db and (visit := watching.last_visit(db, url)):
             state = ": ".join(filter(None, (visit.outcome, visit.detail)))
+            if causes := watching.unread(db, alerts.mark(db, "crawl"), url, time.time() - _LATELY.total_seconds()):
+                state += f"; {unread_stories(causes)}"
             yield Watched("feed", name, url, state=state, visited=visit.time.replace(microsecond=0))
         else:
             yield Watched("feed", name, url)
@@ -31,3 +36,7 @@ def entries(folder: Folder, settings: Settings) -> Iterator[Watched]:
         yield Watched("price", name, ", ".join((*price.offers, *map(str, filter(None, rules)))), price.to)
     for name in settings.recipients:
         yield Watched("recipient", name)
+
+
+def unread_stories(causes: Iterable[tuple[str, int]]) -> str:
+    return "stories that could not be read: " + ", ".join(f"{count:,} {cause}" for cause, count in causes)

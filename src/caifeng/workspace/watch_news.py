@@ -59,8 +59,9 @@ class _News:
         self._developments: defaultdict[int, list[int]] = defaultdict(list)
         for n, placed in sorted(self._placed.items()):
             self._developments[placed.development].append(n)
+        self._touched = {placed.topic for placed in self._placed.values()}
         self.noticed: set[str] = set()
-        """Marks to set: developments that were found hot, and topics that are not to surge again today."""
+        """Marks to set: developments and topics that were found hot, and topics that are not to surge again today."""
 
     def alerts(self) -> Iterator[Raised]:
         hot = self._topics.hot(days=1, end=self._now, limit=max(self._settings.hot, _SURGE_CANDIDATES))
@@ -78,22 +79,22 @@ class _News:
 
     def _hot(self, leaders: Iterable[Topic]) -> Iterator[Raised]:
         for topic in leaders:
-            mark = f"hot {topic.development}"
+            mark, ever = f"hot {topic.development}", f"hot {topic.id}"
             if topic.routine or topic.heat < self._settings.heat or alerts.mark(self._db, mark):
                 continue
-            self.noticed.add(mark)  # even if it is old news, or its next repost would raise an alert
-            if topic.development in self._developments:
+            self.noticed |= {mark, ever}  # even if it is old news, or its next repost would raise an alert
+            made_hot = topic.id in self._touched and not alerts.mark(self._db, ever)
+            if made_hot or topic.development in self._developments:
                 self.noticed.add(f"surge {topic.id}")
                 coverage = self._t("alerts.coverage", n=topic.stories, heat=topic.heat)
                 notice = self._notice("hot", topic.headline, topic.id, topic.sources, topic.url, coverage)
                 yield Raised("", f"development {topic.development}", notice, self._settings.to)
 
     def _surges(self, hot: Iterable[Topic]) -> Iterator[Raised]:
-        touched = {placed.topic for placed in self._placed.values()}
         quiet_since = (self._now - _QUIET_AFTER_A_SURGE).timestamp()
         for topic in hot:
             mark = f"surge {topic.id}"
-            if topic.id not in touched or topic.routine or mark in self.noticed:
+            if topic.id not in self._touched or topic.routine or mark in self.noticed:
                 continue
             if (alerts.mark(self._db, mark) or 0) > quiet_since:
                 continue

@@ -1,7 +1,7 @@
 """What `caifeng.toml` says to watch. No message here repeats a value that could be a recipient's URL."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from decimal import Decimal
@@ -104,6 +104,11 @@ def from_text(text: str, file: Path) -> Settings:
     return Settings(feeds=feeds, recipients=recipients, subjects=subjects, prices=prices, **general)
 
 
+def separate(items: Iterable[str]) -> Names:
+    """People also write several words in one pair of quotes."""
+    return tuple(word.strip() for item in items for word in re.split("[,，、;；]", item) if word.strip())
+
+
 def _check(holds: object, fault: str) -> None:
     if not holds:
         raise CaifengError(fault)
@@ -125,8 +130,7 @@ def _list(value: object) -> Names:
 
 
 def _words(value: object) -> Names:
-    """People also write several in one pair of quotes."""
-    words = tuple(word.strip() for item in _list(value) for word in re.split("[,，、;；]", item) if word.strip())
+    words = separate(_list(value))
     _check(all(any(map(str.isalnum, word)) for word in words), "each word needs a letter, a character or a digit")
     return words
 

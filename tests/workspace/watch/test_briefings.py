@@ -63,3 +63,19 @@ def test_a_scheduled_briefing_is_written_and_sent_once(workspace, db, end, confi
     assert sorted(file.suffix for file in (workspace.path / "briefings").iterdir()) == [".html", ".md"]
     assert "Negative: 50%" in hook.told()
     assert SAID in b64decode(hook.messages[0]["attachments"][0]["base64"]).decode()
+
+
+def test_a_briefing_keeps_to_the_names_and_mutes_of_the_user(workspace, end):
+    [blast] = workspace.watch.briefing(end=end).negative_topics
+    workspace.topics.rename(blast.topic, "星河事故")
+    for subject in (None, "星河"):
+        made = workspace.watch.briefing(subject, end=end)
+        assert made.topics[0].headline == made.negative_topics[0].headline == "星河事故"
+    workspace.topics.mute(blast.topic)
+    assert not workspace.watch.briefing(end=end).negative_topics
+    assert workspace.watch.briefing("星河", end=end).negative_topics
+
+
+def test_a_day_given_as_the_end_is_included(workspace, end, run):
+    shown = run("watch", "briefing", "--end", f"{end - timedelta(days=1):%F}", "-w", workspace.path)
+    assert "工厂爆炸" in shown.out

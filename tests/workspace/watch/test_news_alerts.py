@@ -191,3 +191,23 @@ def test_only_one_watch_runs_in_a_workspace(workspace, configure):
         workspace.watch.once()
     rounds.close()
     workspace.watch.once()
+
+
+def test_a_topic_that_a_lesser_development_makes_hot_is_announced(workspace, configure, db, prose):
+    configure("heat = 2.7")
+    workspace.watch.once()
+    first = (Article(title="青川大桥垮塌", text=prose(1), published=ago(hours=2), source=name) for name in "abc")
+    store(workspace, *first)
+    assert kinds(workspace.watch.once()) == []
+    store(workspace, Article(title="青川大桥垮塌原因待查", text=prose(2), published=ago(minutes=1), source="d"))
+    assert kinds(workspace.watch.once()) == ["hot"]
+
+
+def test_stories_that_cannot_be_read_are_reported(workspace, configure, paper):
+    configure("", paper)
+    paper.site.pages.pop(paper.publish("台风登陆"))
+    said = []
+    workspace.notify = said.append
+    workspace.watch.once()
+    assert "Feed feed0: stories that could not be read: 1 not found." in said
+    assert workspace.watch.watched()[0].state == "stored; stories that could not be read: 1 not found"

@@ -92,3 +92,10 @@ def test_a_recipient_is_read_from_standard_input(run, hook):
     assert run("watch", "recipient", "me", input=hook.url).status == 0
     assert run("watch", "test").status == 0
     assert len(hook.messages) == 1
+
+
+def test_keywords_are_saved_one_by_one(workspace):
+    workspace.watch.add_keywords("台风，地震", "台风")
+    assert workspace.watch.settings().keywords == ("台风", "地震")
+    with pytest.raises(CaifengError, match="at least one"):
+        workspace.watch.add_keywords(" ")
