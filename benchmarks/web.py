@@ -4,6 +4,7 @@ Give a folder after the data folder to keep the workspace, which takes some minu
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -167,9 +168,10 @@ def main(scratch):
         print(workspace.status())
         today = workspace.topics.hot(days=1)[0].last.isoformat()
     with served(folder) as client, serving(news_site(data, today)) as site:
-        kinds = addresses(client)
+        kinds, corrected = addresses(client), list(corrections(client))
+        while not client.get("/api/status").json()["current"]:
+            time.sleep(1)
         at_rest = [[slowest(client, paths) for paths in kind] for kind in kinds]
-        corrected = list(corrections(client))
         crawl = client.post("/api/jobs", json={"do": "crawl", "urls": [site], "delay": 0.05}).json()
         busy = [[slowest(client, paths) for paths in kind] for kind in kinds]
         print("At the end, the crawl stood at:", client.post(f"/api/jobs/{crawl['id']}/stop").json()["progress"])
@@ -178,6 +180,7 @@ def main(scratch):
     rows = ((f"`{name}`", *rest, *during) for name, rest, during in zip(names, at_rest, busy, strict=True))
     print_table(["95th percentile, ms", "page", "API", "page in a crawl", "API in a crawl"], rows)
     print_table(["Correction", "ms"], corrected)
+    print("Load average of the last five minutes:", round(os.getloadavg()[1], 1))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,17 @@
 import csv
 import io
 import json
+from functools import partialmethod
 
 import pytest
 import schemathesis
+from film_sites import Copies
 from hypothesis import HealthCheck, Phase, given, settings, strategies
 
 from caifeng.web.context import Window
+from caifeng.workspace.film import FilmJobs
 from caifeng.workspace.film_settings import poster_stem
+from caifeng.workspace.shop import ShopJobs
 
 
 def test_schemathesis_finds_no_server_error(demo, no_jobs, client, address):
@@ -58,6 +62,11 @@ def test_a_refusal_names_its_cause(demo, client, path, status, cause):
     assert page.status_code == answer.status_code == status
     assert cause in page.text
     assert cause in answer.json()["detail"]
+
+
+def test_half_a_character_is_refused(no_jobs, client):
+    body = json.dumps({"do": "get-film", "query": "\ud800"})
+    assert client.post("/api/jobs", content=body, headers={"Content-Type": "application/json"}).status_code == 400
 
 
 def test_every_section_opens_on_an_empty_workspace(client):
@@ -138,6 +147,22 @@ def test_a_stored_poster_is_shown_and_a_remote_one_is_not(quick_jobs, client, wo
     assert client.get("/api/films/f1/poster").headers["content-type"] == "image/png"
 
 
+def test_a_film_is_collected_after_a_choice_between_namesakes(quick_jobs, client, serve, monkeypatch):
+    monkeypatch.setattr(FilmJobs, "get", partialmethod(FilmJobs.get, reach=Copies(serve).reach(review_pages=0)))
+    assert "Which one?" in client.post("/jobs", data={"do": "get-film", "query": "长夜灯"}).text
+    [(chosen, name), _] = client.get("/api/jobs/1").json()["result"]["films"].items()
+    page = client.post("/jobs", data={"do": "get-film", "query": chosen}).text
+    assert (name in page, "douban" in page, "Which one?" in page) == (True, True, False)
+
+
+def test_a_shop_that_refuses_is_named(quick_jobs, client, serve, monkeypatch):
+    origins = {"jd": serve(otherwise=(403, {}, "")).origin}
+    monkeypatch.setattr(ShopJobs, "search", partialmethod(ShopJobs.search, origins=origins))
+    assert "jd: it refused" in client.post("/jobs", data={"do": "ask-shops", "query": "耳机"}).text
+    assert "The site refused" in client.get("/collect").text
+    assert "Blocked" in client.get("/outcomes").text
+
+
 def test_saved_pages_are_imported_and_never_served(quick_jobs, client, workspace):
     story = "<title>地铁{0}开通</title><script>alert(1)</script><article><h1>地铁{0}开通</h1><p>{1}</p></article>"
     files = [("files", ("a.html", story.format(n, f"第{n}条地铁线路今天开通，全长二十公里。" * 12))) for n in (1, 2)]
@@ -171,8 +196,9 @@ def test_feeds_and_alerts_are_managed_in_place(demo, quick_jobs, client, serve):
     client.post("/watch", data={"kind": "price", "name": "便宜了", "offers": "p1", "under": "99999"})
     client.post("/watch", data={"kind": "subject", "name": "台风", "aliases": "风暴 飓风"})
     assert demo.watch.settings().subjects["台风"].aliases == ("风暴", "飓风")
-    client.post("/watch/remove", data={"kind": "price", "name": "便宜了"})
     assert "Done" in client.post("/jobs", data={"do": "watch", "once": "true"}).text
     assert site.paths == ["/"]
+    alert = next(one for one in client.get("/api/alerts").json()["items"] if one["watched"] == "便宜了")
+    assert alert["title"] in client.post("/watch/remove", data={"kind": "price", "name": "便宜了"}).text
     assert [entry.name for entry in demo.watch.watched()] == ["本地", "台风"]
     assert "本地" in client.get("/watch").text

@@ -38,7 +38,7 @@ def create_app(folder: Path, token: str | None = None) -> ASGIApp:
         app.include_router(part.api, prefix="/api", dependencies=[Depends(catching_up)], responses=_REFUSED)
         app.include_router(part.pages, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
-    for failure in (CaifengError, HTTPException, RequestValidationError, ValidationError):
+    for failure in (CaifengError, HTTPException, RequestValidationError, ValidationError, UnicodeEncodeError):
         app.add_exception_handler(failure, _explain)
     return Guard(_without_blanks(app), token)
 
@@ -59,6 +59,8 @@ def _explain(request: Request, error: Exception) -> Response:
         status, detail, headers = error.status_code, f"{error.detail.rstrip('.')}.", error.headers
     elif isinstance(error, RequestValidationError | ValidationError):
         status, detail = 422, " ".join(f"{(one['loc'] or ['input'])[-1]}: {one['msg']}." for one in error.errors())
+    elif isinstance(error, UnicodeEncodeError):  # JSON can spell what no text holds
+        status, detail = 400, "The request holds half of a surrogate pair."
     else:
         status, detail = 400 if isinstance(error, UsageError) else 404 if request.method == "GET" else 409, str(error)
     if request.scope["path"].startswith("/api/"):

@@ -94,7 +94,8 @@ def _get_film(task: tasks.GetFilm, workspace: Workspace, result: Result, _: Path
     got = workspace.film.get(task.query)
     found = [(got.film.id, got.film.film)] if got.film else [(one.id, one.film) for one in got.candidates]
     result.films = {id: f"{film.title} ({film.year})" if film.year else film.title for id, film in found}
-    result.sites, result.problem = got.sites, None if got.film else got.problem
+    result.sites, result.undecided = got.sites, bool(found and not got.film)
+    result.problem = None if found else got.problem
 
 
 @_do.register

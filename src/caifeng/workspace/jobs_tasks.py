@@ -134,7 +134,8 @@ class Result:
     hosts: list[HostReport] = field(default_factory=list)
     sites: list[Asked] = field(default_factory=list)
     films: dict[str, str] = field(default_factory=dict)
-    """Titles by id: the film that was collected, or those to choose from."""
+    """Titles by id: the film that was collected or, if `undecided`, those to choose from."""
+    undecided: bool = False
     source: str | None = None
     """The name of the upload that it read."""
     report: str | None = None

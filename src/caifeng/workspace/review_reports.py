@@ -1,7 +1,7 @@
 """The report on reviews: which of them it takes, how it splits them, and what it is called."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 
 from caifeng.errors import CaifengError, UsageError
@@ -12,7 +12,6 @@ from caifeng.reviews.periods import UNITS, DateRange
 from caifeng.reviews.report import groups
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.inputs import Entry
-from caifeng.workspace.review_inputs import guessed_domain
 
 _FIELDS = {field.name for field in fields(Review)} - {"extra", "text", "follow_up"}
 
@@ -63,11 +62,6 @@ def split(
         return groups.by_ranges(t, reviews, ranges)
     subjects = groups.by_subject(t, reviews, asked=bool(by))
     return subjects if by or len(subjects.members) > 1 else None
-
-
-def with_domain(folder: Folder, reviews: list[Review]) -> list[Review]:
-    domain = guessed_domain(folder, [review for review in reviews if not review.domain])
-    return [review if review.domain else replace(review, domain=domain) for review in reviews]
 
 
 def title_of(t: Wording, reviews: Sequence[Review], file: str | Path | None) -> str:
