@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from caifeng.cli import app
+from caifeng.cli import build
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
@@ -21,7 +21,7 @@ def commands(group, path=()):
             yield pytest.param(" ".join((*path, name)), command, id=" ".join((*path, name)))
 
 
-@pytest.mark.parametrize(("name", "command"), list(commands(get_command(app))))
+@pytest.mark.parametrize(("name", "command"), list(commands(get_command(build()))))
 def test_every_command_and_option_is_documented(name, command):
     assert re.search(rf"(caifeng |`){name}\b", MANUAL)
     options = [[*p.opts, *p.secondary_opts] for p in command.params if p.opts[0].startswith("-")]
@@ -34,11 +34,16 @@ def test_links_in_the_docs_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_every_command_starts_without_the_others():
+    for name in get_command(build()).commands:
+        assert name in get_command(build(name)).commands
+        assert len(get_command(build(name)).commands) <= 3
+
+
 def test_help_loads_no_heavy_library():
-    code = (
-        "import sys, caifeng.cli; print(*{'aiohttp', 'bs4', 'jinja2', 'numpy', 'rich', 'rjieba'} & sys.modules.keys())"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+    code = "import sys, caifeng.cli; caifeng.cli.build(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"aiohttp", "bs4", "jinja2", "numpy", "rich", "rjieba"}.intersection(loaded)
 
 
 @pytest.fixture

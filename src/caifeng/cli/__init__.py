@@ -4,21 +4,38 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from caifeng.cli import access, crawl, demo, extract, film, reviews, search, serve, shop, tables, topics, vectors, watch
 from caifeng.cli.common import group
 from caifeng.errors import CaifengError, UsageError
 from caifeng.output.messages import say
 from caifeng.version import __version__
 
-app = group("caifeng (采风) collects the Chinese web and makes sense of it. Try `caifeng demo`.")
-for module in (demo, serve, crawl, access, tables, extract, search, watch):
-    app.add_typer(module.app)
-for name, module in {"film": film, "reviews": reviews, "topics": topics, "shop": shop, "vectors": vectors}.items():
-    app.add_typer(module.app, name=name)
+_COMMANDS = {
+    "demo": ["demo"],
+    "serve": ["serve"],
+    "crawl": ["crawl", "outcomes", "reread"],
+    "access": ["login", "logout"],
+    "tables": ["import", "export"],
+    "extract": ["extract"],
+    "search": ["search", "status"],
+    "watch": ["watch"],
+}
+"""By module."""
+_GROUPS = ["film", "reviews", "topics", "shop", "vectors"]
+
+
+def build(command: str | None = None) -> typer.Typer:
+    """With the module of this command alone, if it is one, since Typer inspects every command that it is given."""
+    app = group("caifeng (采风) collects the Chinese web and makes sense of it. Try `caifeng demo`.")
+    app.callback()(_options)
+    modules = _COMMANDS | {name: [name] for name in _GROUPS}
+    for name in [name for name, commands in modules.items() if command in commands] or modules:
+        app.add_typer(import_module(f"caifeng.cli.{name}").app, name=name if name in _GROUPS else None)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -27,7 +44,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
@@ -36,12 +52,16 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(50_000)  # jobs make many small objects and hardly a cycle
+    if sys.getfilesystemencoding() == "ascii":
+        # Under such a locale Python can neither decode Chinese arguments nor name Chinese files.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "caifeng", *sys.argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a GBK console has no emoji
     try:
         try:
-            app(prog_name="caifeng")
+            build(*sys.argv[1:2])(prog_name="caifeng")
         finally:
+            gc.freeze()  # a last collection on the way out would be wasted
             sys.stdout.flush()
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.

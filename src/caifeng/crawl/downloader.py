@@ -83,7 +83,7 @@ class Downloader:
             ) as response:
                 headers = response.headers
                 body = await _read(response, request.headers.get("Accept", "")) if response.status == 200 else b""
-                return Reply(request.url, response.status, headers.copy(), headers.getall("Set-Cookie", []), body)
+                return Reply(request.url, response.status, headers, headers.getall("Set-Cookie", []), body)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise _explained(error) from error
 

@@ -86,7 +86,7 @@ class Frontier:
                     if page:
                         outcome, more = pages.add(self._db, page)
                         added += more
-                        if settled.outcome is Outcome.STORED:
+                        if settled.outcome is Outcome.STORED is not outcome:
                             settled = settled._replace(outcome=outcome)
                     done.append(settled)
                 crawls.add(self._db, self._crawl, self._found)

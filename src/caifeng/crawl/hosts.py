@@ -34,6 +34,10 @@ class Host:
         """URLs do not queue up for a turn, so that each is chosen as late, and knowing as much, as can be."""
         return self.busy < self._width and not self._waiting
 
+    @property
+    def paced(self) -> bool:
+        return bool(self._gap)
+
     def slow_to(self, gap: float) -> None:
         """The site's own pace: one request at a time, and this long from each reply to the next request."""
         if gap:

@@ -29,18 +29,18 @@ class Router:
         """Takes in what `url` gave, at its `final` address. Gives the page's relevance, and whether a link was new."""
         depths = self._frontier.depths
         depth = depths[url]
-        links, new = [], []
-        # At the limit, a list's links are out of reach, so its later pages are of use only for their own records.
-        at_dead_end = depth == self._depth_limit and not reading.records
-        for link in without_session(reading.links):
-            if at_dead_end and link.role == "next":
-                continue
-            # Under a depth limit, a shorter way to a page brings more of its links within reach.
-            if link.url not in depths or (self._depth_limit and _depth_of(link, depth) < depths[link.url]):
-                if not self._scope.admits(link, _depth_of(link, depth)):
-                    continue
-                new.append(link)
-            links.append(link)
+        given = without_session(reading.links)
+        if depth == self._depth_limit and not reading.records:
+            # A list's links are out of reach here, so its later pages are of use only for their own records.
+            given = [link for link in given if link.role != "next"]
+        if self._depth_limit:
+            # A shorter way to a page brings more of its links within reach.
+            unknown = [link for link in given if _depth_of(link, depth) < depths.get(link.url, depth + 2)]
+        else:
+            unknown = [link for link in given if link.url not in depths]
+        new = [link for link in unknown if self._scope.admits(link, _depth_of(link, depth))]
+        left_out = set(unknown).difference(new)
+        links = [link for link in given if link not in left_out] if left_out else given
         self.traps.observe(url, reading)
         relevance = self._topic.judge(reading, is_seed=depth == 0) if self._topic else None
         priorities = self._strategy(Visit(url, depth, reading, links, new, relevance or 0))

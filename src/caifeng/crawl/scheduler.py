@@ -3,28 +3,30 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from heapq import nsmallest
 
-from caifeng.crawl.frontier import FIRST, LAST, Frontier
-from caifeng.crawl.hosts import Host, HostClosedError, Hosts
+from caifeng.crawl.frontier import FIRST, LAST
+from caifeng.crawl.hosts import Host, HostClosedError
 from caifeng.crawl.plan import Plan, Run
 from caifeng.crawl.report import FAILURES, PAGES, Crawled, HostReport
-from caifeng.crawl.traps import Traps
+from caifeng.crawl.visitor import Download, Visitor
 from caifeng.records import Outcome
 from caifeng.store.crawls import Settled
 from caifeng.text.urls import authority_of
 
 TRAP = "a trap: pages like it said nothing new"
 _CONNECTIONS = 128
-_BATCH_PAGES, _BATCH_SECONDS = 100, 0.25
+_BATCH_PAGES, _BATCH_SECONDS = 64, 0.25
 
 
 class Scheduler:
-    def __init__(
-        self, plan: Plan, run: Run, frontier: Frontier, hosts: Hosts, traps: Traps, progress: Callable[[str], None]
-    ) -> None:
-        self._run, self._frontier, self._hosts, self._traps, self._progress = run, frontier, hosts, traps, progress
+    def __init__(self, plan: Plan, run: Run, visitor: Visitor, progress: Callable[[str], None]) -> None:
+        self._run, self._visitor, self._progress = run, visitor, progress
+        self._frontier, self._hosts, self._traps = visitor.frontier, visitor.hosts, visitor.router.traps
+        # At full speed, reading pages in a row takes a third less CPU than reading each between two downloads.
+        self._read_at_once = min(2 * run.concurrency - 1, _BATCH_PAGES)
+        self._downloads: list[Download] = []
         # A focused crawl would waste its budget if it kept every host busy, however poor its best link.
         self._hosts_at_once = 4 if plan.topical or plan.want else 64
         self._tasks: set[asyncio.Task[None]] = set()
@@ -36,24 +38,30 @@ class Scheduler:
         self._pages = self._new_records = 0
         self._started = self._committed = time.monotonic()
 
-    async def crawl(self, visit: Callable[[str], Awaitable[bool]]) -> Crawled:
+    async def crawl(self) -> Crawled:
         deadline = self._started + (self._run.max_seconds or float("inf"))
         ticker = asyncio.create_task(self._tick())
         try:
             while time.monotonic() < deadline:
                 self._hosts.changed.clear()
-                self._dispatch(visit)
-                if not self._tasks:
+                self._dispatch()
+                idle = not self._tasks
+                if idle and not self._downloads:
                     break
-                await self._hosts.changed.wait()
+                if not idle:
+                    await self._hosts.changed.wait()
                 if self._error:
                     raise self._error
-                if self._frontier.uncommitted >= _BATCH_PAGES or time.monotonic() - self._committed >= _BATCH_SECONDS:
+                overdue = time.monotonic() - self._committed >= _BATCH_SECONDS
+                if overdue or idle or len(self._downloads) >= self._read_at_once:
+                    self._take_in()
+                if overdue or self._frontier.uncommitted >= _BATCH_PAGES:
                     self._commit()
         finally:
             for task in (ticker, *self._tasks):
                 task.cancel()
             await asyncio.gather(ticker, *self._tasks, return_exceptions=True)
+            self._take_in()
             self._commit()
         return self._report()
 
@@ -62,8 +70,8 @@ class Scheduler:
             await asyncio.sleep(_BATCH_SECONDS)
             self._hosts.changed.set()
 
-    def _dispatch(self, visit: Callable[[str], Awaitable[bool]]) -> None:
-        room = min(_CONNECTIONS, (self._run.max_pages or float("inf")) - self._pages)
+    def _dispatch(self) -> None:
+        room = min(_CONNECTIONS, (self._run.max_pages or float("inf")) - self._pages - len(self._downloads))
         while len(self._tasks) < room and (url := self._choose()):
             priority = self._frontier.lease(url)
             if priority < FIRST and self._traps.condemns(url):
@@ -73,7 +81,7 @@ class Scheduler:
             else:
                 host = self._hosts.at(url)
                 host.busy += 1
-                self._tasks.add(asyncio.create_task(self._work(visit, url, priority, host)))
+                self._tasks.add(asyncio.create_task(self._work(url, priority, host)))
 
     def _choose(self) -> str | None:
         # Among thousands of hosts, the best are sought anew only now and then.
@@ -87,10 +95,12 @@ class Scheduler:
     def _open_heads(self, hosts: list[str] | None) -> list[tuple[float, int, str]]:
         return [head for head in self._frontier.heads(hosts) if not self._hosts.at(head[2]).closed]
 
-    async def _work(self, visit: Callable[[str], Awaitable[bool]], url: str, priority: float, host: Host) -> None:
+    async def _work(self, url: str, priority: float, host: Host) -> None:
         try:
-            gave_page = await visit(url)
-            self._pages += gave_page
+            if download := await self._visitor.download(url):
+                self._downloads.append(download)
+                if host.paced:
+                    self._take_in()  # a block must be seen before the next request
         except HostClosedError as closed:
             if host.closed:
                 self._frontier.queue(url, priority)
@@ -105,6 +115,10 @@ class Scheduler:
             host.busy -= 1
             self._tasks.discard(asyncio.current_task())
             self._hosts.changed.set()
+
+    def _take_in(self) -> None:
+        downloads, self._downloads = self._downloads, []
+        self._pages += self._visitor.take_in(downloads)
 
     def _commit(self) -> None:
         done, added = self._frontier.commit()

@@ -99,7 +99,7 @@ class Session:
                 render=render,
                 threshold=run.threshold,
             )
-            return await Scheduler(plan, run, frontier, hosts, router.traps, self.progress).crawl(visitor.visit)
+            return await Scheduler(plan, run, visitor, self.progress).crawl()
 
     def _router(self, scope: Scope, frontier: Frontier, number: int) -> Router:
         topic = None
@@ -118,6 +118,8 @@ class Session:
 
 def _run_to_end(work: Coroutine[None, None, T]) -> T:
     """On a thread of its own, so that it runs in a notebook too, and Ctrl-C never lands in the middle of a write."""
+    # Once glibc has freed a block this large, it stops handing each page's memory back to the system.
+    bytes(2**24)
     if sys.platform == "win32":
         loop = asyncio.new_event_loop()
     else:

@@ -1,8 +1,9 @@
-"""The work on one URL: fetch it, read it, and tell the frontier what came of it."""
+"""The work on each URL: fetch it, read it, and tell the frontier what came of it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from caifeng.crawl.cookies import Cookies
 from caifeng.crawl.downloader import Request, UnfetchedError
@@ -24,6 +25,13 @@ _REST_AFTER_REFUSAL = 1
 Parser = Callable[[Page], Reading]
 
 
+class Download(NamedTuple):
+    url: str
+    page: Page
+    sitemaps: list[str]
+    """Those that its site's robots.txt names."""
+
+
 @dataclass(kw_only=True)
 class Visitor:
     db: Database
@@ -37,22 +45,31 @@ class Visitor:
     render: Callable[[Page], Awaitable[Page]] | None
     threshold: float
 
-    async def visit(self, url: str) -> bool:
-        """Whether the URL gave a page."""
+    async def download(self, url: str) -> Download | None:
         try:
-            page = await self._fetch(url)
-            robots = await self.fetcher.robots(url)
-            reading = self._read(page)
+            return Download(url, await self._fetch(url), (await self.fetcher.robots(url)).sitemaps)
         except UnfetchedError as error:
             self._give_up(url, error.outcome, error.detail)
-            return False
+            return None
+
+    def take_in(self, downloads: Sequence[Download]) -> int:
+        """Gives the number of them that were pages."""
+        readings = [self._read(download.page) for download in downloads]
+        routed = list(filter(None, map(self._route, downloads, readings)))
+        now = datetime.now(BEIJING)
+        for settled, page, reading, relevance in routed:
+            self.frontier.settle(settled, pages.pack(page, reading, relevance, now))
+        return len(routed)
+
+    def _route(self, download: Download, reading: Reading) -> tuple[Settled, Page, Reading, float | None] | None:
+        url, page, listed = download
         if reading.refusal and reading.refusal is not Outcome.LAYOUT_CHANGED:
             self._give_up(url, reading.refusal, reading.detail, challenged=reading.refusal is Outcome.BLOCKED)
-            return False
+            return None
         self.hosts.at(url).served()
         final, depth = page.url or url, self.frontier.depths[url]
         if depth == 0 and final == origin_of(final) + "/":
-            sitemaps = (Link(found, role="feed") for given in robots.sitemaps if (found := canonical(given, url)))
+            sitemaps = (Link(found, role="feed") for given in listed if (found := canonical(given, url)))
             reading = replace(reading, links=(*reading.links, *sitemaps))
         if final != url:
             self._take_over(url, final)
@@ -62,11 +79,8 @@ class Visitor:
         is_list = depth == 0 or reading.is_feed or (depth == 1 and self.router.looks_like_list(final, reading))
         if final != url:
             self.frontier.settle(Settled(url, Outcome.REDIRECTED, final))
-        self.frontier.settle(
-            Settled(final, reading.refusal or Outcome.STORED, reading.detail, is_list, had_news),
-            pages.pack(page, reading, relevance, datetime.now(BEIJING)),
-        )
-        return True
+        settled = Settled(final, reading.refusal or Outcome.STORED, reading.detail, is_list, had_news)
+        return settled, page, reading, relevance
 
     async def _fetch(self, url: str) -> Page:
         held = pages.held(self.db, url)
@@ -114,7 +128,7 @@ class Visitor:
         try:
             return self.parse(page)
         except CaifengError as error:
-            raise UnfetchedError(Outcome.SKIPPED, str(error)) from error
+            return Reading(refusal=Outcome.SKIPPED, detail=str(error))
 
     def _take_over(self, url: str, final: str) -> None:
         depth = self.frontier.depths[url]

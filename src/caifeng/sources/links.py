@@ -25,16 +25,9 @@ def links_of(document: Document, *, described: bool = False) -> list[Link]:
     # The least of the base that a link depends on, by its first character, so that the cache serves across pages.
     bases = {"/": origin_of(base), "?": base, "#": base, "": base}
     folder = base.partition("?")[0].rpartition("/")[0] + "/"
-    links: dict[str, Link] = {}
-    for node in document.tree.css("a[href], area[href]"):
-        href = (node.attrs["href"] or "").strip()
-        if not (link := _link_to(href, bases.get(href[:1], folder))):
-            continue
-        if described:
-            link = _describe(link.url, node)
-            if link.role != "next" and link.url in links and links[link.url].anchor:
-                continue
-        links[link.url] = link
+    nodes = document.tree.css("a[href], area[href]")
+    found = [_link_to(href := (node.attrs["href"] or "").strip(), bases.get(href[:1], folder)) for node in nodes]
+    links = _described(nodes, found) if described else {link.url: link for link in found if link}
     links.update((link.url, link) for link in _declared(document, base))
     links.pop(document.url or "", None)
     return list(links.values())
@@ -44,6 +37,16 @@ def links_of(document: Document, *, described: bool = False) -> list[Link]:
 def _link_to(href: str, base: str) -> Link | None:
     """A site repeats most of its links on every page."""
     return Link(url) if (url := canonical(href, base)) else None
+
+
+def _described(nodes: list[LexborNode], found: list[Link | None]) -> dict[str, Link]:
+    links: dict[str, Link] = {}
+    for node, plain in zip(nodes, found, strict=True):
+        if plain:
+            link = _describe(plain.url, node)
+            if link.role == "next" or link.url not in links or not links[link.url].anchor:
+                links[link.url] = link
+    return links
 
 
 def _describe(url: str, node: LexborNode) -> Link:

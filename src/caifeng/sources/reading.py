@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from caifeng.records import Outcome, Page, Reading
-from caifeng.sources.article import read_article
 from caifeng.sources.document import Document
-from caifeng.sources.markup import read_markup
 from caifeng.sources.recipes import Recipe
 from caifeng.sources.refusals import refusal_of
 from caifeng.sources.sites import SITES
@@ -32,6 +30,10 @@ def read_document(document: Document, recipes: Sequence[Recipe] = ()) -> Reading
         reading = reading or refusal_of(document)
     if reading:
         return reading
+    # Loaded here, since a crawl that reads no records needs this module only for the pace.
+    from caifeng.sources.article import read_article
+    from caifeng.sources.markup import read_markup
+
     records = read_markup(document)
     if records or (site and site.domain == "shop"):  # a shop's front is no article
         return Reading(title=document.title, records=tuple(records))

@@ -1,5 +1,6 @@
 """Pages as they were fetched. Equal bodies are kept once, compressed."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from hashlib import sha256
@@ -8,8 +9,18 @@ from typing import Any, NamedTuple
 import zstandard
 
 from caifeng.records import BEIJING, Outcome, Page, Reading
-from caifeng.store import records, revisions
+from caifeng.store import corrections, records, revisions
 from caifeng.store.database import Database
+
+
+class _Compressor(threading.local):
+    """Setting one up costs as much as compressing a page, and threads may not share one."""
+
+    def __init__(self) -> None:
+        self.zstd = zstandard.ZstdCompressor(level=1)
+
+
+_compressor = _Compressor()
 
 
 class Packed(NamedTuple):
@@ -40,7 +51,9 @@ def pack(page: Page, reading: Reading, relevance: float | None = None, seen: dat
     """`seen` is when the page was found to be still the same, if that is later than its fetch."""
     seen = seen or page.fetched
     read = records.pack(reading.records, page.url or "", seen)
-    return Packed(page, reading.title, digest_of(page.body), zstandard.compress(page.body, 1), read, relevance, seen)
+    return Packed(
+        page, reading.title, digest_of(page.body), _compressor.zstd.compress(page.body), read, relevance, seen
+    )
 
 
 def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
@@ -48,16 +61,16 @@ def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
     page = packed.page
     fetched = page.fetched.timestamp()
     with db.transaction():
-        [(body, n, held_body, held_at, twin)] = db.run(
-            """SELECT bodies.n, pages.n, pages.body, coalesce(confirmed, fetched),
+        [(body, n, held_body, held_since, held_at, twin)] = db.run(
+            """SELECT bodies.n, pages.n, pages.body, fetched, coalesce(confirmed, fetched),
             (SELECT 1 FROM pages WHERE body = bodies.n)
             FROM (SELECT 1) LEFT JOIN bodies ON digest = ? LEFT JOIN pages ON url = ?""",
             (packed.digest, page.url),
         )
         if twin and not n:
             return Outcome.REPEAT, records.Added()
-        added = records.add(db, packed.records)
         if n and body == held_body:
+            added = corrections.add_page(db, packed.records, datetime.fromtimestamp(held_since, BEIJING))
             db.run(
                 """UPDATE pages SET confirmed = max(coalesce(confirmed, fetched), ?), etag = ?, last_modified = ?,
                 signed_in = signed_in AND ?,
@@ -65,6 +78,7 @@ def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
                 (packed.seen.timestamp(), page.etag, page.last_modified, page.signed_in, packed.relevance, n),
             )
             return Outcome.UNCHANGED, added
+        added = records.add(db, packed.records)
         body = body or db.value("INSERT INTO bodies VALUES (NULL, ?, ?) RETURNING n", (packed.digest, packed.zstd))
         if n and fetched < held_at:
             db.run("INSERT OR IGNORE INTO earlier_pages VALUES (?, ?, ?, ?)", (n, fetched, body, page.signed_in))

@@ -143,15 +143,11 @@ class _Import:
     def _store_page(self, page: Page, reading: Reading, name: str) -> None:
         db = self.folder.database(create=True)
         packed = pages.pack(replace(page, url=page.url or Path(name).absolute().as_uri()), reading)
-        held = pages.held(db, packed.page.url or "")
-        again = (
-            corrections.add_page(db, packed.records, held.fetched) if held and held.digest == packed.digest else None
-        )
         outcome, added = pages.add(db, packed)
         self.result.pages += outcome == Outcome.STORED
         if outcome == Outcome.REPEAT:
             added = records.add(db, packed.records)
-        self.result.count(packed.records, again or added)
+        self.result.count(packed.records, added)
         self._show_progress()
 
     def _store(self, found: Iterable[_Found], source: str, name: str, observed: datetime) -> None:
