@@ -114,6 +114,7 @@ def test_a_newsflash_gets_its_headline_from_its_text():
         ("核电概念表现活跃 某股涨停", True),
         ("暖禾电器：股东拟减持1%", True),
         ("早报｜今日看点", True),
+        ("航行警告：部分海域禁止驶入", True),
         ("外媒：总理宣布辞职", False),
         ("暖禾电器召回一批电热水壶", False),
     ],
