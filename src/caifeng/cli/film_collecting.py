@@ -41,6 +41,8 @@ def get(
         raise UsageError("Name one film, or give a --file of them. -o goes with one film.")
     reach = _reach(site, mirror, pages, delay, proxy)
     with opened(workspace) as ws:
+        if output:
+            ws.film.check_page(output)
         if file:
             for got in ws.film.get_all(file, reach=reach, language=language):
                 show_got(got, as_json, language, briefly=True)

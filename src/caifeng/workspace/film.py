@@ -87,6 +87,12 @@ class FilmJobs:
 
         self._write_page(output, page(film, language))
 
+    def check_page(self, output: str | Path) -> None:
+        """Raises if a page cannot go there, which is better known before minutes of collecting."""
+        from caifeng.workspace.review_outputs import check_output
+
+        check_output(Path(output), None, (".html",))
+
     def list(self) -> Iterator[Merged]:
         """The stored films, each merged from the records that tell of it."""
         from caifeng.store import films
@@ -249,8 +255,7 @@ class FilmJobs:
 
     def _write_page(self, output: str | Path, html: str) -> None:
         from caifeng.output.spreadsheets import replacing
-        from caifeng.workspace.review_outputs import check_output
 
-        check_output(Path(output), None, (".html",))
+        self.check_page(output)
         with replacing(Path(output)) as stream:
             stream.write(html.encode(errors="replace"))
