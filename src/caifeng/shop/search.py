@@ -15,7 +15,7 @@ from caifeng.shop.vocabulary import Vocabulary, cut
 
 _LATIN, _OTHER = re.compile(r"[a-z]+|\d+"), re.compile(r"[^\W\da-z_]+")
 _WORD = re.compile(r"[a-z\d]+(?:\.\d+[a-z]*)?(?:\+\+|#)?|[^\W\da-z_]+")
-_FILLERS = frozenset("的了和与及买要想个款代")
+_FILLERS = frozenset("的了和与及买要想个款代版")
 _MEASURE = "英寸|寸|万|匹|升"
 _FACET = 2.5
 """What a brand or a kind weighs beside the other words."""

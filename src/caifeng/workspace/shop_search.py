@@ -18,7 +18,7 @@ from caifeng.store.offers import Filters
 from caifeng.workspace.shop_products import shop_of, summaries_of, titles_of
 
 _LOOKED_AT, _FOR_EACH_RESULT = 300, 10
-"""How many offers of one attempt are scored."""
+"""How many offers of one attempt are scored. All attempts together score half as many again."""
 _OF_ONE_PRODUCT = 5
 _FAIRLY, _NEARLY = 0.4, 0.8
 """The part of the best score that a result needs: more in an order other than relevance, or a case would be the
@@ -83,13 +83,15 @@ def _gather(
 ) -> _Candidates:
     """Asks the index ever more loosely, until there are enough."""
     candidates, tried, most = _Candidates(db, ranking, each_offer), [], max(_LOOKED_AT, _FOR_EACH_RESULT * limit)
+    in_all = most * 3 // 2
     for wanted in ranking.attempts(as_typed=order == "relevance"):
         if wanted in tried or not all(wanted) or (not wanted and any(map(str.isalnum, query.words))):
             continue
         tried.append(wanted)
-        candidates.add(offers.find(db, wanted, filters, order, 4 * most), most)
+        room = min(most, in_all - len(candidates.scores))
+        candidates.add(offers.find(db, wanted, filters, order, 4 * room), room)
         is_settled = order != "relevance" and candidates.best > _NEARLY
-        if is_settled or candidates.count_good() >= limit or len(candidates.scores) >= 1.5 * most:
+        if is_settled or candidates.count_good() >= limit or len(candidates.scores) >= in_all:
             break
     return candidates
 
