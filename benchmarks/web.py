@@ -134,6 +134,7 @@ def corrections(client):
     products = client.get("/api/products?q=手机").json()["products"]["items"]
     one, other, *_ = (f"r{own['record']}" for own in max((one["listings"] for one in products), key=len))
     film = f"/api/films/{REVIEWED[1]}/tags"
+    first, second = (next(iter(own["records"])) for own in client.get("/api/films?limit=2").json()["items"])
     for name, method, *steps in (
         ("Follow a topic", "PATCH", *((f"/api/topics/{topic}", {"follow": on}) for on in (True, False))),
         (
@@ -143,6 +144,12 @@ def corrections(client):
             (f"/api/products/{one}/join", {"other": other}),
         ),
         ("Correct a film's tags", "POST", (film, {"add": ["悬疑"]}), (film, {"remove": ["悬疑"]})),
+        (
+            "Join two films",
+            "POST",
+            (f"/api/films/{first}/join", {"other": second}),
+            (f"/api/films/{first}/split", None),
+        ),
     ):
         answers = [client.request(method, path, json=body).raise_for_status() for path, body in steps]
         yield name, max(1000 * answer.elapsed.total_seconds() for answer in answers)

@@ -116,6 +116,7 @@ def film_poster(ws: Ws, shown: Named) -> Response:
 @api.post("/films/{name}/tags")
 def correct_tags(ws: Ws, name: str, change: TagChange) -> Merged:
     """No later run undoes a correction."""
+    ws.as_is = True  # it retags this film alone, so it need not wait for the others
     return ws.film.correct(name, add=change.add, remove=change.remove)
 
 

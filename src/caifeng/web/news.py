@@ -1,6 +1,6 @@
 """News: what is hot, how a topic developed, and corrections."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -131,10 +131,10 @@ def compare_page(view: Page, ws: Ws, points: Annotated[list[Point], Depends(curv
 def topic_page(view: Page, ws: Ws, id: str, wanted: Wanted, unit: Unit | None = None) -> Response:
     profile = ws.topics.get(id)
     chart = curve_chart([profile.topic], curves(ws, (id,), unit) if unit else profile.curve, view.t("topics.curve"))
-    told = [story.sources for development in profile.timeline for story in development.stories]
-    names, title = profile.topic.sources[:_SOURCES_DRAWN], view.t("topics.sources")
-    counts = [sum(name in sources for sources in told) for name in names]
-    sources = bar_chart(names, [Series(view.t("topics.stories"), counts)], title=title) if names else None
+    told = Counter(name for step in profile.timeline for story in step.stories for name in story.sources)
+    counts = dict(told.most_common(_SOURCES_DRAWN))
+    series = [Series(view.t("topics.stories"), list(counts.values()))]
+    sources = bar_chart(list(counts), series, title=view.t("topics.sources")) if counts else None
     return view.page("topic", profile=profile, chart=chart, sources=sources, steps=wanted.of(profile.timeline[::-1]))
 
 

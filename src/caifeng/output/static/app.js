@@ -49,6 +49,12 @@ for (const zone of document.querySelectorAll(".drop")) {
   });
 }
 
+// An upload or a merge can take a while.
+addEventListener("submit", (event) => {
+  if ((event.submitter?.formMethod || event.target.method) === "post") event.submitter?.classList.add("busy");
+});
+addEventListener("pageshow", () => document.querySelector(".busy")?.classList.remove("busy"));
+
 for (const button of document.querySelectorAll("button.back")) {
   button.hidden = false;
   button.addEventListener("click", () => history.back());
