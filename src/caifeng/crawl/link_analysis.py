@@ -25,8 +25,8 @@ def hits(sources: Ids, targets: Ids, size: int) -> Floats:
     authority = np.ones(size)
     for _ in range(_ROUNDS):
         hub = np.bincount(sources, authority[targets], size)
-        authority = np.bincount(targets, hub[sources], size)
-        authority /= authority.sum()
+        votes = np.bincount(targets, hub[sources], size)
+        authority = votes / votes.sum()
     return authority
 
 

@@ -146,4 +146,4 @@ class Topic:
 
 
 def sigmoid(x: Floats) -> Floats:
-    return 1 / (1 + np.exp(-x.clip(-30, 30)))
+    return np.reciprocal(1 + np.exp(-x.clip(-30, 30)), dtype=float)

@@ -20,7 +20,9 @@ _LEAST_COUNT = 3  # for a word that the given vectors lack to get one
 class Network(nn.Module):  # type: ignore[misc, unused-ignore]
     def __init__(self, embeddings: Floats) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(*embeddings.shape, sparse=True, _weight=torch.tensor(embeddings))
+        self.embedding = nn.Embedding(
+            len(embeddings), embeddings.shape[1], sparse=True, _weight=torch.tensor(embeddings)
+        )
         self.dropout = nn.Dropout(0.25)
         self.gru = nn.GRU(embeddings.shape[1], _HIDDEN, bidirectional=True)
         self.keys = nn.Linear(2 * _HIDDEN, _HIDDEN)
@@ -70,8 +72,9 @@ def fit(
         network.zero_grad()
         torch.autograd.backward(losses)
         nn.utils.clip_grad_norm_(others, 1.0)
-        for stepper in (*optimisers, *fading):
-            stepper.step()
+        for optimiser, schedule in zip(optimisers, fading, strict=True):
+            optimiser.step()
+            schedule.step()
     return network.export(vocabulary)
 
 

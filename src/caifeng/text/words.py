@@ -12,4 +12,4 @@ def words(text: str) -> list[str]:
 
 def pieces(text: str) -> list[str]:
     """The folded words, with the punctuation and the spaces between them."""
-    return rjieba.cut(fold(text))  # type: ignore[no-any-return]
+    return rjieba.cut(fold(text))
