@@ -12,8 +12,9 @@ import numpy as np
 from caifeng.crawl.link_evidence import FIRST_WEIGHTS, Parent, evidence
 from caifeng.crawl.shapes import shape_of
 from caifeng.crawl.terms import Floats
-from caifeng.crawl.topic import PAGES_REMEMBERED, Judged, Topic, sigmoid
+from caifeng.crawl.topic import PAGES_REMEMBERED, Judged, Topic
 from caifeng.crawl.visit import Visit
+from caifeng.learn.logistic import sigmoid
 
 _LINKS_READ = 500
 _STUBBORNNESS = 10.0
@@ -28,7 +29,7 @@ class Learner:
         self._shapes = array("i")
         self._fetched: set[int] = set()
         self._parents: deque[Parent] = deque(maxlen=PAGES_REMEMBERED)
-        self._evidence = np.zeros((0, len(FIRST_WEIGHTS)))
+        self._evidence: Floats = np.zeros((0, len(FIRST_WEIGHTS)))
         self._lessons: deque[tuple[Floats, Judged]] = deque(maxlen=PAGES_REMEMBERED)
         """What was known of each page before it was fetched, and how it turned out."""
         self._widenings = 0

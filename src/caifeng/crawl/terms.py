@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ids = NDArray[np.signedinteger[Any]]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 BREAK, IGNORED = 0, 1
 _MOST_WORDS = 1_000_000

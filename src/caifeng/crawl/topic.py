@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from caifeng.crawl.terms import Floats, Ids, Terms, look_up
+from caifeng.learn.logistic import sigmoid
 from caifeng.records import Reading
 
 PAGES_REMEMBERED = 2000
@@ -143,7 +144,3 @@ class Topic:
     def _relevance(self, matrix: _Matrix, likeness: Floats) -> Floats:
         found = matrix.by_page(matrix.counts * self.is_keyword(matrix.terms)) / np.sqrt(max(len(self.keywords), 1))
         return sigmoid(matrix.priors + _KEYWORDS * (found - _ENOUGH_KEYWORDS) + _LIKENESS * likeness.clip(-1.5, 1.5))
-
-
-def sigmoid(x: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-x.clip(-30, 30)), dtype=float)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from caifeng.sources.document import Document
-from caifeng.text.urls import canonical
+from caifeng.text.urls import canonical, origin_of
 
 _IN_QUERY = re.compile(r"(?<=[?&])(?:page|p|pn|pg|page_?(?:no|num|index))=(\d{1,3})(?:&|$)", re.IGNORECASE)
 _IN_PATH = re.compile(r"(?:[_-]p?|/page/|(?<=\d{3})/|(?<=html)/)(\d{1,2})(?=\.[a-z]{3,5}$|/?$)")
@@ -71,5 +71,8 @@ def _parts(url: str, stem: str, own: int | None, links: list[tuple[str, int | No
 
 def _split(url: str) -> tuple[str, int | None]:
     """A URL without its page number, and that number."""
-    match = _IN_QUERY.search(url) or _IN_PATH.search(url)
-    return ((url[: match.start()] + url[match.end() :]).rstrip("?&"), int(match[1])) if match else (url, None)
+    origin = origin_of(url)  # its port may look like an article's id
+    path = url.removeprefix(origin)
+    if match := _IN_QUERY.search(path) or _IN_PATH.search(path):
+        return origin + (path[: match.start()] + path[match.end() :]).rstrip("?&"), int(match[1])
+    return url, None
