@@ -84,9 +84,17 @@ def test_an_upload_stays_in_its_folder(client, workspace, name):
 def test_no_request_names_a_file(client, no_jobs, tmp_path):
     (file := tmp_path / "private.csv").write_text("评论\n很好\n", encoding="utf-8")
     for name in (str(file), "../../private.csv", ".."):
-        assert client.post("/api/jobs", json={"do": "import", "upload": name}).status_code == 409
+        assert client.post("/api/jobs", json={"do": "import", "upload": name}).status_code == 404
     assert client.post("/api/jobs", json={"do": "crawl", "urls": [file.as_uri()]}).status_code == 400
     assert client.get("/static/%2e%2e/html.py").status_code == 404
     for url in (f"json://127.0.0.1/?template={file}", f"json://127.0.0.1/?to=a;%74emplate={file}", "json://${HOME}"):
         assert client.post("/api/watched", json={"kind": "recipient", "name": "me", "url": url}).status_code == 400
     assert client.get("/api/jobs").json()["items"] == client.get("/api/watched").json()["items"] == []
+
+
+@pytest.mark.parametrize(("path", "lands"), [("/films?tag=a&", "/films?tag=a"), ("//example.com?", "/example.com")])
+def test_a_link_with_the_token_leads_to_its_own_page(workspace, path, lands):
+    token = "a" * 16
+    with TestClient(create_app(workspace.path, token), follow_redirects=False) as guest:
+        assert guest.get("/api/status", headers={"Authorization": f"bearer {token}"}).status_code == 200
+        assert guest.get(f"http://testserver{path}token={token}").headers["location"] == lands

@@ -12,6 +12,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from caifeng.sample.server import serving
 from caifeng.sample.web import sites
+from caifeng.workspace.jobs_process import run_job
+from caifeng.workspace.jobs_tasks import Analyse
 
 MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script>'
 
@@ -37,6 +39,7 @@ def page(browser, address, request):
 
 
 def check(page):
+    expect(page.locator("[data-live]")).to_have_count(0)  # or it might reload under axe
     page.wait_for_load_state()
     found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
@@ -96,6 +99,7 @@ def test_from_a_spreadsheet_to_a_report(page, quick_jobs):
     click(page, "Get the report")
     expect(page.locator("h1")).to_have_text(re.compile("Reviews.*手机"))
     check(page)
+    expect(page.locator(".chart a[href$='tone=negative']")).to_be_visible()
     page.locator(".cloud.negative a", has_text="电池").first.click()
     expect(page.locator(".voices mark").first).to_have_text("电池")
     expect(page.locator(".voices")).not_to_contain_text("屏幕")
@@ -120,6 +124,7 @@ def test_from_a_tag_to_a_film_and_its_reviews_on_a_dark_phone(demo, page):
     assert all("5 星" in cite for cite in page.locator(".voices cite").all_text_contents())
     check(page)
     click(page, "English", "link")
+    page.wait_for_url("**lang=en")
     page.goto("/watch")
     expect(page.locator("h1")).to_have_text("Watch")
     check(page)
@@ -129,6 +134,7 @@ def test_from_a_need_to_advice_and_a_product(demo, page):
     page.goto("/shop")
     page.get_by_label("Your need").fill("3000以内 续航好的手机")
     page.keyboard.press("Enter")
+    page.wait_for_url("**/shop/advice?**")
     expect(page.locator("main h2").first).to_contain_text("1. ")
     expect(page.locator("main blockquote").first).to_be_visible()
     check(page)
@@ -148,6 +154,7 @@ def test_a_correction_survives_a_rerun(demo, quick_jobs, page, tmp_path):
     page.goto("/films/半碗阳春面")
     page.get_by_text("Correct", exact=True).click()
     click(page, "Remove the tag 喜剧")
+    page.wait_for_url("**/films/f*")
     tags = page.locator(".film.whole")
     expect(tags.get_by_role("link", name="喜剧")).to_have_count(0)
     film = {"title": "半碗阳春面", "year": 2023, "directors": ["米小满"], "genres": ["喜剧"], "site": "other"}
@@ -160,6 +167,15 @@ def test_a_correction_survives_a_rerun(demo, quick_jobs, page, tmp_path):
     expect(page.get_by_role("region", name="Ratings")).to_contain_text("other")
     expect(tags.get_by_role("link", name="家庭")).to_be_visible()
     expect(tags.get_by_role("link", name="喜剧")).to_have_count(0)
+
+
+def test_typing_while_a_report_is_made_leaves_a_way_to_it(demo, no_jobs, page):
+    job = demo.jobs.start(Analyse(subject="第九号灯塔"))
+    page.goto(f"/jobs/{job.id}")
+    page.get_by_role("searchbox").fill("海")
+    run_job(demo.path, job.id)
+    click(page, "Show the latest results", "link")
+    expect(page.locator("h1")).to_contain_text("第九号灯塔")
 
 
 def test_markup_stays_text(page, quick_jobs, workspace, tmp_path):

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from threading import Event
 
 import httpx
 import pytest
@@ -13,17 +14,29 @@ from loopback import page
 
 
 @pytest.fixture
-def site(serve):
-    return serve({"/": page("首页", *(f"/{n}" for n in range(40)))}, otherwise=lambda asked: page(asked.path))
+def hurry():
+    return Event()
 
 
-def test_a_crawl_is_watched_stopped_and_resumed(client, site, until):
-    task = {"do": "crawl", "urls": [site.home], "delay": 0.05}
+@pytest.fixture
+def site(serve, hurry):
+    """Slow until told to hurry, so that no crawl ends before it can be stopped."""
+
+    def slowly(asked):
+        hurry.wait(0.5)
+        return page(asked.path)
+
+    return serve({"/": page("首页", *(f"/{n}" for n in range(40)))}, otherwise=slowly)
+
+
+def test_a_crawl_is_watched_stopped_and_resumed(client, site, hurry, until):
+    task = {"do": "crawl", "urls": [site.home], "delay": 0.01}
     assert [client.post("/api/jobs", json=task).json()["id"] for _ in range(2)] == [1, 1]
-    until(lambda: client.get("/api/jobs/1").json()["progress"])
+    until(lambda: client.get("/api/jobs/1").json()["progress"] and client.get("/api/status").json()["holds"]["pages"])
     client.post("/jobs/1/stop")
     until(lambda: client.get("/api/jobs/1").json()["state"] == "stopped")
     assert client.get("/api/hosts").json()["items"][0]["waiting"] > 0
+    hurry.set()
     resumed = client.post("/api/jobs/1/resume").json()["id"]
     until(lambda: client.get(f"/api/jobs/{resumed}").json()["state"] == "done")
     assert client.get("/api/status").json()["holds"]["pages"] == 41

@@ -19,6 +19,7 @@ from caifeng.web import collect, films, home, news, reports, shop, uploads, watc
 from caifeng.web.context import catching_up
 from caifeng.web.guard import Guard
 from caifeng.web.view import View
+from caifeng.workspace.uploads import without_paths
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Problem:
 
 
 _REFUSED: dict[int | str, dict[str, object]] = {"4XX": {"model": Problem, "description": "Refused"}}
+_FILM_OFFERED = re.compile(r"\n  (f\d+) +(.*)")
 
 
 def create_app(folder: Path, token: str | None = None) -> ASGIApp:
@@ -62,7 +64,13 @@ def _explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, UnicodeEncodeError):  # JSON can spell what no text holds
         status, detail = 400, "The request holds half of a surrogate pair."
     else:
-        status, detail = 400 if isinstance(error, UsageError) else 404 if request.method == "GET" else 409, str(error)
+        missing = request.method == "GET" or str(error).startswith("There is no ")
+        status = 400 if isinstance(error, UsageError) else 404 if missing else 409
+        detail = re.sub(r"^--([a-z-]+)", lambda option: option[1].replace("-", "_"), str(error))  # here a parameter
+        detail = without_paths(request.app.state.folder, detail)
     if request.scope["path"].startswith("/api/"):
         return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
-    return View(request).page("problem", status, detail=detail, missing=status == 404)
+    films = dict(_FILM_OFFERED.findall(detail))
+    return View(request).page(
+        "problem", status, detail=_FILM_OFFERED.sub("", detail), films=films, missing=status == 404
+    )

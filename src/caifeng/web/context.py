@@ -12,6 +12,7 @@ from caifeng.workspace.jobs_tasks import Job
 T = TypeVar("T")
 
 MOST_ROWS = 1000
+_EVERY_ROW = 10**9
 
 
 async def _workspace(request: Request) -> AsyncIterator[Workspace]:
@@ -70,10 +71,11 @@ class Window:
 
 async def _window(
     request: Request,
-    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    offset: Annotated[int, Query(ge=0, le=_EVERY_ROW)] = 0,
     limit: Annotated[int, Query(ge=1, le=MOST_ROWS)] = 20,
 ) -> Window:
-    return Window(0, MOST_ROWS) if "download" in request.query_params else Window(offset, limit)
+    is_download = "download" in request.query_params and not request.scope["path"].startswith("/api/")
+    return Window(0, _EVERY_ROW) if is_download else Window(offset, limit)
 
 
 Wanted = Annotated[Window, Depends(_window)]

@@ -37,12 +37,12 @@ class FilmInFull:
     tags: dict[str, list[Tag]]
 
 
-class TagChange(BaseModel):
+class TagChange(BaseModel, extra="forbid"):
     add: list[str] = []
     remove: list[str] = []
 
 
-class Other(BaseModel):
+class Other(BaseModel, extra="forbid"):
     other: str
 
 

@@ -3,6 +3,7 @@
 import re
 from hmac import compare_digest
 from ipaddress import ip_address
+from urllib.parse import quote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -57,10 +58,12 @@ class Guard:
                 return None
             return PlainTextResponse("This server answers only to localhost and 127.0.0.1.", 403)
         if request.method == "GET" and self._is_token(request.query_params.get("token")):
-            entered = RedirectResponse("/", 303)  # takes the token out of the address bar
+            # This takes the token out of the address bar. A path that began with // would name another host.
+            query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "token"])
+            entered = RedirectResponse("/" + quote(request.scope["path"].lstrip("/")) + (query and f"?{query}"), 303)
             entered.set_cookie(_COOKIE, self._token, httponly=True, samesite="lax")
             return entered
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        bearer = re.sub(r"(?i)^bearer +", "", request.headers.get("authorization", ""))
         if self._is_token(bearer) or self._is_token(request.cookies.get(_COOKIE)):
             return None
         message = "This server needs its token. Open /?token=TOKEN, or send the header Authorization: Bearer TOKEN."

@@ -7,11 +7,12 @@ from fastapi import APIRouter, Depends, Response
 
 from caifeng.records import Article, Film, Kind, Offer, Record, Review
 from caifeng.web import news
-from caifeng.web.context import Number, Paged, Wanted, Ws
+from caifeng.web.context import Number, Paged, Wanted, Ws, catching_up
 from caifeng.web.view import Page, go
 from caifeng.workspace import browsing
 from caifeng.workspace.demo import is_demo
 from caifeng.workspace.exporting import record_row
+from caifeng.workspace.jobs_tasks import Job
 from caifeng.workspace.searching import Hit
 from caifeng.workspace.status import Status
 
@@ -23,6 +24,8 @@ class State:
     holds: Status
     current: bool
     """False while a job is analysing what is new. Until then, the other answers leave that out."""
+    problem: str | None
+    """Why that job fails, if it does. `current` stays false until the cause is mended."""
 
 
 @dataclass
@@ -32,9 +35,9 @@ class Stored:
 
 
 @api.get("/status")
-def status(ws: Ws) -> State:
+def status(ws: Ws, job: Annotated[Job | None, Depends(catching_up)]) -> State:
     """What the workspace holds."""
-    return State(ws.status(), ws.jobs.is_current())
+    return State(ws.status(), ws.jobs.is_current(), job.result.problem if job else None)
 
 
 @api.get("/search")

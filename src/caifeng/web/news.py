@@ -43,7 +43,7 @@ class Period:
 When = Annotated[Period, Depends()]
 
 
-class TopicChange(BaseModel):
+class TopicChange(BaseModel, extra="forbid"):
     """What is not given stays as it is. An empty name brings back the headline."""
 
     name: str | None = Field(None, max_length=200)
@@ -51,11 +51,11 @@ class TopicChange(BaseModel):
     mute: bool | None = None
 
 
-class Merge(BaseModel):
+class Merge(BaseModel, extra="forbid"):
     id: list[str] = Field(max_length=100)
 
 
-class Split(BaseModel):
+class Split(BaseModel, extra="forbid"):
     developments: Numbers = []
     stories: Numbers = []
 

@@ -66,9 +66,8 @@ def reports_page(view: Page, ws: Ws, wanted: Wanted) -> Response:
 
 @pages.get("/reports/{id}")
 def report_page(view: Page, ws: Ws, id: Number) -> Response:
-    return view.page(
-        "report", task=ws.jobs.get(id).task, workbook=None, **drawn(report(ws, id), id, f"/reports/{id}/reviews")
-    )
+    job, parts = ws.jobs.get(id), drawn(report(ws, id), id, f"/reports/{id}/reviews")
+    return view.page("report", task=job.task, notes=job.result.notes, workbook=None, **parts)
 
 
 @pages.get("/reports/{id}/reviews")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Query, Response
 
+from caifeng.errors import UsageError
 from caifeng.shop.advice import pages as advice_pages
 from caifeng.shop.advice.results import Advice, Comparison
 from caifeng.shop.advice.sentences import money
@@ -18,6 +19,7 @@ from caifeng.web.view import Page, go
 api, pages = APIRouter(tags=["shop"]), APIRouter()
 
 Yuan = Annotated[float | None, Query(ge=0, le=10**9)]
+Picks = Annotated[int, Query(ge=1, le=50)]
 _LINES = 6
 
 
@@ -67,7 +69,7 @@ def comparison(ws: Ws, id: Annotated[tuple[str, ...], Query()] = ()) -> Comparis
 
 
 @api.get("/advice")
-def advice(ws: Ws, need: str, limit: Annotated[int, Query(ge=1, le=50)] = 5) -> Advice:
+def advice(ws: Ws, need: str, limit: Picks = 5) -> Advice:
     """Products for a need, such as 3000以内 拍照好的手机, with reasons from reviews."""
     return ws.shop.recommend(need, limit=limit)
 
@@ -103,13 +105,17 @@ def product_page(view: Page, ws: Ws, wanted: Wanted, found: Annotated[Product, D
 
 
 @pages.get("/shop/compare")
-def comparison_page(view: Page, result: Annotated[Comparison, Depends(comparison)]) -> Response:
-    return view.page("comparison", **advice_pages.values(result, view.language))
+def comparison_page(view: Page, ws: Ws, id: Annotated[tuple[str, ...], Query()] = ()) -> Response:
+    if len(id) < 2:
+        raise UsageError(view.t("web.tick_to_compare"))
+    return view.page("comparison", **advice_pages.values(comparison(ws, id), view.language))
 
 
 @pages.get("/shop/advice")
-def advice_page(view: Page, result: Annotated[Advice, Depends(advice)]) -> Response:
-    return view.page("advice", **advice_pages.values(result, view.language))
+def advice_page(view: Page, ws: Ws, need: str = "", limit: Picks = 5) -> Response:
+    if not need.strip():
+        return go("/shop")
+    return view.page("advice", **advice_pages.values(advice(ws, need, limit), view.language))
 
 
 @pages.post("/shop/products/{name}/join")

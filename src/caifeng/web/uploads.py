@@ -1,11 +1,13 @@
 """Files from the user, and how their columns are read."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
 from pydantic import BaseModel
 
+from caifeng.errors import UsageError
 from caifeng.records import Kind
 from caifeng.web.context import Ws
 from caifeng.web.view import Page, go
@@ -26,6 +28,10 @@ class Reading(BaseModel):
 
     @property
     def columns(self) -> dict[str, str]:
+        chosen = [pair.partition("=")[::2] for pair in self.change if pair and not pair.endswith("=")]
+        for (field, first), (other, second) in combinations(chosen, 2):
+            if field == other:
+                raise UsageError(f"{first} and {second} cannot both be read as {field}. Go back and choose one.")
         # When a field moves, the column that lets go of it must not have the last word.
         return _by_field([*self.column, *sorted(self.change, key=lambda pair: not pair.endswith("="))])
 

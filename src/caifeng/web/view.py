@@ -15,7 +15,7 @@ from caifeng.errors import CaifengError
 from caifeng.output.html import render
 from caifeng.output.spreadsheets import write_table
 from caifeng.output.wording import Language, Wording
-from caifeng.web.context import catching_up
+from caifeng.web.context import MOST_ROWS, catching_up
 from caifeng.workspace.jobs_tasks import Job
 
 _COOKIE = "caifeng_language"
@@ -24,6 +24,8 @@ _YEAR = 365 * 24 * 3600
 
 class View:
     """Templates know it as `view`. `catching_up` is the job that is analysing what pages do not show yet."""
+
+    most_rows = MOST_ROWS
 
     def __init__(self, request: Request, catching_up: Job | None = None) -> None:
         self.request, self.query, self.catching_up = request, request.query_params, catching_up

@@ -18,31 +18,31 @@ api, pages = APIRouter(tags=["watch"]), APIRouter()
 _PLAIN_OPTIONS = {"access_token", "bcc", "cc", "from", "key", "mode", "name", "smtp", "to", "user"}
 
 
-class Feed(BaseModel):
+class Feed(BaseModel, extra="forbid"):
     kind: Literal["feed"]
     url: str
     name: str | None = None
 
 
-class Starters(BaseModel):
+class Starters(BaseModel, extra="forbid"):
     """Public Chinese feeds to begin with."""
 
     kind: Literal["starters"]
 
 
-class Keyword(BaseModel):
+class Keyword(BaseModel, extra="forbid"):
     kind: Literal["keyword"]
     name: str
 
 
-class Subject(BaseModel):
+class Subject(BaseModel, extra="forbid"):
     kind: Literal["subject"]
     name: str
     aliases: list[str] | None = None
     excluded: list[str] | None = None
 
 
-class PriceWatch(BaseModel):
+class PriceWatch(BaseModel, extra="forbid"):
     kind: Literal["price"]
     name: str
     offers: list[str]
@@ -50,7 +50,7 @@ class PriceWatch(BaseModel):
     low: str | None = Field(None, description="Alert at the lowest price of such a period, as in 30d.")
 
 
-class Recipient(BaseModel):
+class Recipient(BaseModel, extra="forbid"):
     kind: Literal["recipient"]
     name: str
     url: str
@@ -78,6 +78,9 @@ def add_watched(ws: Ws, entry: Annotated[Entry, Body(discriminator="kind")]) -> 
         case Subject():
             ws.watch.set_subject(entry.name, aliases=entry.aliases, excluded=entry.excluded)
         case PriceWatch():
+            for name in entry.offers:
+                if re.fullmatch(r"[pr]\d+", name):  # a URL may be watched before it is stored, but our own ids cannot
+                    ws.shop.product(name)
             ws.watch.set_price(entry.name, entry.offers, under=entry.under, low=entry.low)
         case Recipient():
             ws.watch.set_recipient(entry.name, _self_contained(entry.url))
@@ -111,7 +114,17 @@ def watch_page(view: Page, ws: Ws, raised: Annotated[Paged[Alert], Depends(alert
 
 
 async def _entry_in_form(request: Request) -> Entry:
-    return _ENTRY.validate_python(await filled_in(request, lists=["aliases", "excluded", "offers"]))
+    fields = await filled_in(request, lists=["offers"])
+    names = {key: _names(str(fields[key])) for key in ("aliases", "excluded") if key in fields}
+    return _ENTRY.validate_python(fields | names)
+
+
+def _names(text: str) -> list[str]:
+    """Commas part names. Without any, so do spaces, except between Latin words, as in Apple Inc."""
+    parts = re.split(r"[,，、;；]", text)
+    if len(parts) == 1:
+        parts = re.split(r"(?<![ -~])\s+|\s+(?![ -~])", text)
+    return [part.strip() for part in parts if part.strip()]
 
 
 @pages.post("/watch")

@@ -35,7 +35,9 @@ class Jobs:
     def start(self, task: Task) -> Job:
         """Gives the job that is at this very task already, if there is one."""
         if isinstance(task, Import | Analyse) and task.upload is not None:
-            Uploads(self._folder).path(task.upload)
+            several = Uploads(self._folder).path(task.upload).is_dir()
+            if several and isinstance(task, Analyse):
+                raise UsageError("A report reads one table. Upload it by itself, or import these and report on them.")
         with self._db.transaction():
             active = [job for job in self.list() if job.active]
             if same := next((job for job in active if job.task == task), None):

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import starmap
 from pathlib import Path
 
 import msgspec
 
 from caifeng.errors import CaifengError
-from caifeng.output.wording import Wording
-from caifeng.reviews.analyser import Analyser, Judged
+from caifeng.reviews.analyser import Judged
 from caifeng.reviews.report.data import Report, Source
 from caifeng.reviews.words import Vocabulary
 from caifeng.workspace import Workspace
@@ -115,16 +113,7 @@ def _on_film(workspace: Workspace, task: AnalyseFilm) -> tuple[Report, Sequence[
 
 
 def _on_table(workspace: Workspace, task: Analyse) -> tuple[Report, Sequence[Judged]]:
-    from caifeng.reviews.report.building import Reporter
-    from caifeng.workspace.review_inputs import entries_in, guessed_domain
-    from caifeng.workspace.review_reports import column_values, split, title_of
-
-    t, analyser = Wording(task.language), Analyser(task.domain, guess=partial(guessed_domain, workspace))
-    file = task.upload and Uploads(workspace).path(task.upload)
-    if not (entries := list(entries_in(workspace, file, task.subject, task.columns))):
-        raise CaifengError("There are no reviews to report on.")
-    reviews, values = [entry.record for entry in entries], column_values(entries, task.by)
-    workspace.progress(f"Reading {len(reviews):,} reviews")
-    judged = analyser.judge(reviews)
-    reporter = Reporter(analyser, Vocabulary(), task.language)
-    return reporter.report(title_of(t, reviews, file), judged, split(t, judged, task.by, values, ())), judged
+    file = None if task.upload is None else Uploads(workspace).path(task.upload)
+    return workspace.reviews.report_with_reviews(
+        file, subject=task.subject, domain=task.domain, by=task.by, language=task.language, columns=task.columns
+    )

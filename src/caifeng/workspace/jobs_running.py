@@ -18,10 +18,12 @@ def perform(workspace: Workspace, task: Task, result: Result, folder: Path) -> N
     """Fills in `result`, and leaves any files in `folder`. When it returns, pages show what it stored."""
     if isinstance(task, tasks.Import | tasks.Analyse) and task.upload:
         result.source = ", ".join(Uploads(workspace).names(task.upload)[:3])
-    if not isinstance(task, tasks.CatchUp):
-        _do(task, workspace, result, folder)
-    if isinstance(task, tasks.Storing | tasks.CatchUp):
-        catch_up(workspace)
+    _do(task, workspace, result, folder)
+    if isinstance(task, tasks.Storing):
+        try:
+            catch_up(workspace)
+        except CaifengError as error:  # the task itself is done
+            workspace.notify(str(error))
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -51,6 +53,11 @@ def catch_up(workspace: Workspace) -> None:
 @singledispatch
 def _do(task: Task, workspace: Workspace, result: Result, folder: Path) -> None:
     raise TypeError(task)
+
+
+@_do.register
+def _catch_up(task: tasks.CatchUp, workspace: Workspace, result: Result, _: Path) -> None:
+    catch_up(workspace)
 
 
 @_do.register

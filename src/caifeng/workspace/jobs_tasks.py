@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 import msgspec
 
-from caifeng.crawl.plan import Again, Run
+from caifeng.crawl.plan import Again, Plan, Run
 from caifeng.crawl.report import HostReport
-from caifeng.errors import UsageError
 from caifeng.film.results import Asked
 from caifeng.output.wording import Language
 from caifeng.records import Domain, Kind, Outcome
@@ -17,8 +16,14 @@ from caifeng.store.jobs import State
 from caifeng.text.urls import as_typed
 
 
+class _Strict:
+    """A misspelt key is refused. Passed over, it would lift a crawl's limit or report on other reviews."""
+
+    __pydantic_config__: ClassVar = {"extra": "forbid"}
+
+
 @dataclass(frozen=True, kw_only=True)
-class Crawl:
+class Crawl(_Strict):
     do: Literal["crawl"] = "crawl"
     urls: list[str]
     topic: str | None = None
@@ -29,13 +34,12 @@ class Crawl:
     again: Again = "all"
 
     def __post_init__(self) -> None:
-        if not list(map(as_typed, self.urls)):
-            raise UsageError("A crawl needs a URL to start from.")
+        Plan(seeds=tuple(map(as_typed, self.urls)), depth=self.depth)
         Run(max_pages=self.max_pages, delay=self.delay)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Import:
+class Import(_Strict):
     do: Literal["import"] = "import"
     upload: str
     kind: Kind | None = None
@@ -44,7 +48,7 @@ class Import:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Analyse:
+class Analyse(_Strict):
     """A report on the reviews of an upload, else on the stored ones. It stores no record."""
 
     do: Literal["analyse"] = "analyse"
@@ -57,7 +61,7 @@ class Analyse:
 
 
 @dataclass(frozen=True, kw_only=True)
-class AnalyseFilm:
+class AnalyseFilm(_Strict):
     do: Literal["analyse-film"] = "analyse-film"
     film: str
     language: Language = "zh"
@@ -66,49 +70,49 @@ class AnalyseFilm:
 
 
 @dataclass(frozen=True, kw_only=True)
-class GetFilm:
+class GetFilm(_Strict):
     do: Literal["get-film"] = "get-film"
     query: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class GetPoster:
+class GetPoster(_Strict):
     do: Literal["get-poster"] = "get-poster"
     film: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class AskShops:
+class AskShops(_Strict):
     do: Literal["ask-shops"] = "ask-shops"
     query: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class Watch:
+class Watch(_Strict):
     do: Literal["watch"] = "watch"
     once: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class TryRecipient:
+class TryRecipient(_Strict):
     do: Literal["try-recipient"] = "try-recipient"
     name: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class Export:
+class Export(_Strict):
     do: Literal["export"] = "export"
     what: Literal["pages", "articles", "films", "reviews", "offers", "topics"]
     format: Literal["csv", "xlsx", "jsonl"] = "csv"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reread:
+class Reread(_Strict):
     do: Literal["reread"] = "reread"
 
 
 @dataclass(frozen=True, kw_only=True)
-class CatchUp:
+class CatchUp(_Strict):
     """Brings the index, topics, films and products up to date with what is stored."""
 
     do: Literal["catch-up"] = "catch-up"

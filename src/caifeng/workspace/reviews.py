@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.reviews.analyser import Analyser, Judged, Score
@@ -50,6 +50,22 @@ class WordTables:
     frequencies: list[Frequency]
     pairs: list[Pair]
     themes: list[Theme]
+
+
+class ReportOptions(TypedDict, total=False):
+    subject: str | None
+    domain: Domain | None
+    by: str | None
+    dates: str | Sequence[str]
+    language: Language
+    title: str | None
+    total: int | None
+    selection: str | None
+    model: File
+    aspects: File
+    dictionary: File
+    stop_words: File
+    columns: Columns
 
 
 class ReviewJobs:
@@ -140,7 +156,11 @@ class ReviewJobs:
         terms = vocabulary.terms(texts)
         return WordTables(frequencies(terms, liked, top), pairs(terms, top), find_themes(texts, terms, liked, themes))
 
-    def report(
+    def report(self, file: File = None, **options: Unpack[ReportOptions]) -> Report:
+        """One range of `dates` narrows it, and several split it. `total` and `selection` say what the file does not."""
+        return self.report_with_reviews(file, **options)[0]
+
+    def report_with_reviews(
         self,
         file: File = None,
         *,
@@ -157,8 +177,8 @@ class ReviewJobs:
         dictionary: File = None,
         stop_words: File = None,
         columns: Columns = None,
-    ) -> Report:
-        """One range of `dates` narrows it, and several split it. `total` and `selection` say what the file does not."""
+    ) -> tuple[Report, list[Judged]]:
+        """The report, and each review as it was judged."""
         from caifeng.output.wording import Wording
         from caifeng.reviews.periods import date_range
         from caifeng.reviews.report.building import Reporter
@@ -176,8 +196,8 @@ class ReviewJobs:
         del entries
         self._folder.progress(f"Reading {len(reviews):,} reviews")
         judged = analyser.judge(reviews)
-        title = title or title_of(t, reviews, file)
-        return reporter.report(title, judged, split(t, judged, by, values, ranges), total=total, selection=selection)
+        title, groups = title or title_of(t, reviews, file), split(t, judged, by, values, ranges)
+        return reporter.report(title, judged, groups, total=total, selection=selection), judged
 
     def train(
         self,

@@ -54,6 +54,7 @@ class Uploads:
 
 
 def without_paths(workspace: Path, message: str) -> str:
-    """A message about an upload names the file as its owner knows it."""
+    """A message names an upload as its owner knows it, and any other file by its place in the workspace."""
     root, slash = re.escape(str(workspace.absolute() / "uploads")), re.escape(os.sep)
-    return re.sub(f"{root}{slash}{_ID}({slash})?", lambda found: "" if found[1] else "The upload", message)
+    message = re.sub(f"{root}{slash}{_ID}({slash})?", lambda found: "" if found[1] else "The upload", message)
+    return message.replace(f"{workspace.absolute()}{os.sep}", "")

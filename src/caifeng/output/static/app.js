@@ -4,6 +4,7 @@ let edited = false;
 addEventListener("input", () => { edited = true; });
 
 // Regions marked data-live follow the server. When one has come to rest, the rest of the page is out of date too.
+// A reload would lose what was typed, so then a link to the results takes the place of a region that is gone.
 async function follow() {
   const live = document.querySelectorAll("[data-live]");
   if (!live.length) return;
@@ -13,7 +14,7 @@ async function follow() {
     for (const region of live) {
       const next = fresh.getElementById(region.id);
       if (!next?.hasAttribute("data-live") && !edited) return location.reload();
-      if (!next) region.remove();
+      if (!next) region.replaceWith(document.getElementById("ready").content.cloneNode(true));
       else if (!next.isEqualNode(region)) replace(region, next);
     }
   }

@@ -28,7 +28,7 @@ class Figure(NamedTuple):
 class Figures:
     """Each method gives its figures, or none where the report lacks their numbers.
 
-    `link(kind, value)` gives the address behind a bar or a word; the kinds are `stars`, `aspect` and `word`.
+    `link(kind, value)` gives the address behind a bar or a word; the kinds are `stars`, `tone`, `aspect` and `word`.
     """
 
     def __init__(self, report: Report, link: Callable[[str, str], str | None] = lambda *_: None) -> None:
@@ -43,7 +43,8 @@ class Figures:
             figures.append(self._shares("ratings", labels, stars, "star", links=links))
         if tone.total:
             labels = [t(f"reviews.tone_{side}") for side in SIDES]
-            figures.append(self._shares("tone", labels, [getattr(tone, side) for side in SIDES], SIDES, "tone_note"))
+            counts, links = [getattr(tone, side) for side in SIDES], [self._link("tone", side) for side in SIDES]
+            figures.append(self._shares("tone", labels, counts, SIDES, "tone_note", links))
         return figures
 
     def timeline(self) -> list[Figure]:
