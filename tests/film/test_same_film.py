@@ -4,6 +4,7 @@ from caifeng.film.facts import facts
 from caifeng.film.library import bundled_library
 from caifeng.film.matching import SAME_FILM, profile
 from caifeng.film.merging import merge
+from caifeng.film.titles import parse_title
 from caifeng.records import Film
 
 CREW = {"directors": ("闻栖迟",), "cast": ("沈砚舟",)}
@@ -66,3 +67,9 @@ def test_a_merge_spells_each_thing_once_and_keeps_one_sites_rating():
     film = merge([video, Film(title="雾港", site="douban", regions=("中国香港",), cast=("沈砚舟",), rating=7.0)])
     assert (film.title, film.aliases, film.regions, film.cast) == ("雾港", (), ("中国香港",), ("沈砚舟", "顾南枝"))
     assert (film.rating, film.minutes) == (7.0, 90)
+
+
+def test_sequels_and_seasons_name_their_series():
+    titles = ("雾港", "雾港2", "雾港3：归来", "雾港之夜航船", "雾港 第二季")
+    assert {parse_title(title).series for title in titles} == {"雾港"}
+    assert parse_title("1917").series == "1917"

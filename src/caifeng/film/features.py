@@ -10,7 +10,7 @@ import rjieba
 
 from caifeng.film.flattening import Flattener
 from caifeng.film.library import CONTENT_FACETS, Entry
-from caifeng.film.titles import first_year
+from caifeng.film.titles import first_year, parse_title
 from caifeng.learn.characters import Characters
 from caifeng.learn.phrases import Phrases
 from caifeng.records import Film
@@ -28,13 +28,19 @@ class Reading(NamedTuple):
     facts: dict[str, float]
     """Few and common, so the network can learn how they act together."""
     names: list[str]
-    """People, and the words of the title."""
+    """People, the series, and the words of the title."""
     cues: dict[Entry, list[str]]
     """The library's words in the title and the synopsis."""
 
 
 def texts_of(films: Sequence[Film]) -> Characters:
-    return Characters([f"{f.title[:_LONGEST_TITLE]}\n{(f.synopsis or '')[:_LONGEST_SYNOPSIS]}" for f in films])
+    return Characters([text_of(film) for film in films])
+
+
+def text_of(film: Film) -> str:
+    """The titles that other regions gave a film often say more of it than its own."""
+    titles = "\n".join((film.title, *film.aliases[:8]))
+    return f"{titles[:_LONGEST_TITLE]}\n{(film.synopsis or '')[:_LONGEST_SYNOPSIS]}"
 
 
 class Reader:
@@ -72,6 +78,7 @@ class Reader:
         names = [
             *[f"director: {name}" for name in film.directors[:2]],
             *[f"cast: {name}" for name in film.cast[:3]],
+            f"series: {parse_title(film.title[:_LONGEST_TITLE]).series}",
             *[f"title: {word}" for word in rjieba.cut(fold(film.title[:_LONGEST_TITLE])) if word.isalnum()],
         ]
         return Reading(stated, facts, list(dict.fromkeys(names)), cues)
@@ -94,7 +101,7 @@ def _facts(film: Film, stated: Stated, flattener: Flattener) -> dict[str, float]
         *(f"region: {region}" for region in regions),
         f" first region: {regions[:1]}",
         f" regions: {min(len(regions), 4)}",
-        *(f"language: {language}" for language in spelled(film.languages[:2], "language")),
+        *(f"language: {language}" for language in spelled(film.languages[:2], "language") or film.languages[:1]),
         f"format: {film.format}" if film.format else " no format",
         *(f" released: {place}" for date in film.release_dates[:3] for place in _PLACE.findall(date)),
     ]

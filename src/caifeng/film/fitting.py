@@ -15,10 +15,11 @@ import numpy as np
 
 from caifeng.errors import CaifengError
 from caifeng.film.evaluation import Example
-from caifeng.film.features import Reader, Reading, texts_of
+from caifeng.film.features import Reader, Reading, text_of, texts_of
 from caifeng.film.flattening import Flattener
 from caifeng.film.library import CONTENT_FACETS, OWN_FACET, Entry, Library, bundled_library
 from caifeng.film.model import Model, Network, Voters, sparse
+from caifeng.film.titles import parse_title
 from caifeng.learn.characters import Floats
 from caifeng.learn.logistic import sigmoid
 from caifeng.learn.vectors import bundled
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from caifeng.film.model import Sparse
 
 _MOST_TAGS, _MOST_VOTERS, _MOST_FACTS, _GENRES = 400, 45_000, 1500, 24
-_NAME_WEIGHTS = {"director": 0.7, "cast": 0.33, "title": 0.42}
+_NAME_WEIGHTS = {"director": 0.7, "cast": 0.33, "title": 0.42, "series": 1.4}
 _PENALTY, _FOLDS, _NETWORKS = 11.0, 5, 2
 _HIDDEN, _DROPOUT, _DECAY, _RATE, _BATCH = 192, 0.45, 0.07, 0.004, 256
 _EPOCHS, _FEWEST_STEPS, _TRUST = 12, 150, 1.0
@@ -112,10 +113,13 @@ def _targets(examples: Sequence[Example], flattener: Flattener, own_tags: bool) 
 
 def _voters(films: Sequence[Film], readings: Sequence[Reading]) -> Voters:
     def known(film: Film) -> set[str]:
-        found = [w for w in words_of(f"{film.title} {film.synopsis or ''}") if w.isalpha()]
+        found = [w for w in words_of(text_of(film)) if w.isalpha()]
         return {*(w for w in found if len(w) > 3 or not w.isascii()), *(c for c in "".join(found) if not c.isascii())}
 
-    names = _common((reading.names for reading in readings), 2, _MOST_VOTERS // 3)
+    # One title is enough to learn a series from, if its name shows that it has fellows.
+    parsed = (parse_title(film.title) for film in films)
+    parts = [[f"series: {title.series}"] for title in parsed if title.sequel or title.season or title.halves]
+    names = _common([*(reading.names for reading in readings), *parts], 2, _MOST_VOTERS // 3)
     counts = _common(map(known, films), _least(len(films), 4), _MOST_VOTERS - len(names))
     if not counts:
         raise CaifengError("The titles have no words in common. Training needs a column of synopses.")

@@ -33,6 +33,12 @@ class Title(NamedTuple):
     halves: tuple[str, ...]
     """The name of the series and the subtitle, where it has both."""
 
+    @property
+    def series(self) -> str:
+        """What its sequels and other seasons are called too."""
+        name = self.halves[0] if self.halves else self.name
+        return name.rstrip("0123456789") or name
+
 
 def bare(text: str) -> str:
     return _MARKS.sub("", fold(text))
