@@ -7,6 +7,7 @@ import pytest
 
 from caifeng.crawl.plan import Plan
 from caifeng.crawl.scope import Scope
+from caifeng.crawl.traps import Traps
 from caifeng.workspace.access import cookies_of
 from loopback import page
 
@@ -103,6 +104,18 @@ def test_a_trap_does_not_eat_the_budget_and_the_crawl_ends(serve, crawl, stored,
     crawl(site.home, max_pages=90, concurrency=1)
     assert chain.keys() <= stored().keys()
     assert crawl(site.home, max_pages=300).waiting == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "trap"),
+    [
+        ("/x/a/b/a/b/a/b/c.html", True),
+        ("/1/1/1/c.html", False),
+        ("".join(f"/a-long-name-{n}" for n in range(99)), False),
+    ],
+)
+def test_a_path_that_loops(path, trap):
+    assert Traps().condemns("https://a.example" + path) == trap
 
 
 def test_pages_that_differ_only_in_figures_are_all_fetched(serve, crawl):

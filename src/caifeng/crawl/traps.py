@@ -13,7 +13,6 @@ _STALE_TO_DROP = 50
 _ALWAYS_READ, _READ_ONE_IN = 100, 8  # a shape that keeps saying new things needs only spot checks
 _LINES_REMEMBERED = 500_000
 _GENERATED = re.compile(r"\?|(?<!\d)[12]\d{3}([-/_][01]?\d|[01]\d[0-3]\d)(?!\d)")
-_LOOPING = re.compile(r"((?:/[^/?]*[^/?\d][^/?]*)+?)\1\1(?=/)")
 _TOKEN = re.compile(r"(?<=[?&])[^=&]+=(?=[a-z-]*\d)(?=[\d-]*[a-z])[a-z\d-]{16,}(?=&|$)", re.IGNORECASE)
 
 
@@ -55,9 +54,16 @@ class Traps:
 
     def condemns(self, url: str) -> bool:
         """Pages that differ in figures alone can be real, so only a query or a date makes them a trap."""
-        if url.count("/") > 5 and _LOOPING.search(url[:300]):
+        if url.count("/") > 5 and _loops(url):
             return True
         return bool(self._stale) and self._stale[shape_of(url)] >= _STALE_TO_DROP and bool(_GENERATED.search(url))
+
+
+def _loops(url: str) -> bool:
+    """Whether the path ends in one run of folders three times over, as a wrong relative link makes it."""
+    folders = url.partition("?")[0].split("/")[3:-1]
+    runs = (folders[-length:] for length in range(1, len(folders) // 3 + 1))
+    return any(folders[-3 * len(run) :] == run * 3 and not "".join(run).isdigit() for run in runs)
 
 
 def _family(shape: str) -> str:
