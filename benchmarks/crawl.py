@@ -14,9 +14,11 @@ TOPIC = "--topic", "music song album band instrument composer"
 
 
 def frontier(scratch: Path) -> None:
-    site = Site(
-        otherwise=lambda r: page("list", *(f"{r.path.rstrip('/')}/a-long-enough-name-{n}" for n in range(1000)))
-    )
+    def answer(request):
+        links = (f"{request.path.rstrip('/')}/a-long-enough-name-{n}" for n in range(1000))
+        return page("list", *links, text=chr(0x4E00 + len(site.log)))  # something new, or it would be a trap
+
+    site = Site(otherwise=answer)
     rows = []
     for pages in (100, 1000):
         for run in ("built", "resumed"):

@@ -151,7 +151,7 @@ def test_urls_leave_in_the_order_of_their_latest_priorities(changes):
             url = f"http://host{n % 3}.example/{n}"
             frontier.reorder({url: priority}) if url in due else frontier.add(url, 1, priority, None)
             due[url] = priority
-        left = [due.pop(url) for _ in range(len(due)) if frontier.lease(url := min(frontier.heads())[2]) is not None]
+        left = [due.pop(url) for _ in range(len(due)) if frontier.lease(url := min(frontier.heads())[1]) is not None]
         assert left == sorted(left, reverse=True)
         assert not list(frontier.heads())
 

@@ -6,7 +6,6 @@ committed, together, so a crash loses no more than the work on one batch.
 
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import heapify, heappop, heappush
-from itertools import count
 
 from caifeng.records import Outcome
 from caifeng.store import crawls, pages
@@ -22,16 +21,22 @@ AGAIN = -1e8
 LAST = -1e9
 """The priority of what looks like a trap. No strategy can raise it."""
 
+# A ticket is one number, a rank above a serial number, since a tuple for each of a million URLs costs 100 MB more.
+_SERIAL_BITS, _GRAIN = 32, 2**30
+_SERIAL = 2**_SERIAL_BITS - 1
+
 
 class Frontier:
     def __init__(self, db: Database, crawl: int) -> None:
         self._db, self._crawl = db, crawl
         self.depths: dict[str, int] = {}
         """Of every known URL."""
-        self.waiting: dict[str, float] = {}
-        """Priorities; the highest goes first."""
-        self._heaps: dict[str, list[tuple[float, int, str]]] = {}
-        self._order = count()
+        self.waiting: dict[str, int] = {}
+        """Each URL's ticket."""
+        self._heaps: dict[str, list[int]] = {}
+        """The tickets of each host. An outdated one stays until it comes to the top."""
+        self._holders: list[str] = []
+        """The URL of each ticket, by its serial number."""
         self._entries = 0
         self._found: list[Found] = []
         self._settled: list[tuple[Settled, pages.Packed | None]] = []
@@ -42,7 +47,8 @@ class Frontier:
 
     @property
     def uncommitted(self) -> int:
-        return len(self._settled)
+        """In pages, of which a hundred links weigh as one."""
+        return len(self._settled) + len(self._found) // 100
 
     def add(self, url: str, depth: int, priority: float, found_on: str | None) -> None:
         self.depths[url] = depth
@@ -51,28 +57,30 @@ class Frontier:
 
     def reorder(self, priorities: Mapping[str, float]) -> None:
         for url, priority in priorities.items():
-            if AGAIN < self.waiting.get(url, LAST) < FIRST and priority != self.waiting[url]:
+            held = self.waiting.get(url)
+            if held is not None and AGAIN < _priority(held) < FIRST and held >> _SERIAL_BITS != _rank(priority):
                 self.queue(url, priority)
         if self._entries > 2 * len(self.waiting) + 10_000:
             for heap in self._heaps.values():
-                heap[:] = (entry for entry in heap if self.waiting.get(entry[2]) == -entry[0])
+                heap[:] = filter(self._is_valid, heap)
                 heapify(heap)
             self._entries = sum(map(len, self._heaps.values()))
 
-    def heads(self, hosts: Iterable[str] | None = None) -> Iterator[tuple[float, int, str]]:
-        """The best waiting URL of each host; the smallest is the best of all."""
+    def heads(self, hosts: Iterable[str] | None = None) -> Iterator[tuple[int, str]]:
+        """The best waiting URL of each host, after its ticket; the smallest is the best of all."""
         for host in list(self._heaps) if hosts is None else self._heaps.keys() & hosts:
             heap = self._heaps[host]
-            while heap and self.waiting.get(heap[0][2]) != -heap[0][0]:
+            while heap and not self._is_valid(heap[0]):
                 heappop(heap)
                 self._entries -= 1
             if heap:
-                yield heap[0]
+                yield heap[0], self._holders[heap[0] & _SERIAL]
             else:
                 del self._heaps[host]
 
     def lease(self, url: str) -> float:
-        return self.waiting.pop(url)
+        """Takes it out of the queue, and gives its priority."""
+        return _priority(self.waiting.pop(url))
 
     def settle(self, settled: Settled, page: pages.Packed | None = None) -> None:
         self._settled.append((settled, page))
@@ -95,7 +103,18 @@ class Frontier:
         return done, added
 
     def queue(self, url: str, priority: float) -> None:
-        # An outdated entry stays in its heap until it comes to the top.
-        self.waiting[url] = priority
+        self.waiting[url] = ticket = _rank(priority) << _SERIAL_BITS | len(self._holders)
+        self._holders.append(url)
         self._entries += 1
-        heappush(self._heaps.setdefault(authority_of(url), []), (-priority, next(self._order), url))
+        heappush(self._heaps.setdefault(authority_of(url), []), ticket)
+
+    def _is_valid(self, ticket: int) -> bool:
+        return self.waiting.get(self._holders[ticket & _SERIAL]) == ticket
+
+
+def _rank(priority: float) -> int:
+    return round(-priority * _GRAIN)
+
+
+def _priority(ticket: int) -> float:
+    return -(ticket >> _SERIAL_BITS) / _GRAIN

@@ -89,11 +89,11 @@ class Scheduler:
         if self._choices_left <= 0 or not (best := self._open_heads(self._best_hosts)):
             heads = self._open_heads(None)
             best = nsmallest(self._hosts_at_once, heads)
-            self._best_hosts, self._choices_left = [authority_of(url) for *_, url in best], len(heads) // 50
-        return next((url for *_, url in sorted(best) if self._hosts.at(url).free), None)
+            self._best_hosts, self._choices_left = [authority_of(url) for _, url in best], len(heads) // 50
+        return next((url for _, url in sorted(best) if self._hosts.at(url).free), None)
 
-    def _open_heads(self, hosts: list[str] | None) -> list[tuple[float, int, str]]:
-        return [head for head in self._frontier.heads(hosts) if not self._hosts.at(head[2]).closed]
+    def _open_heads(self, hosts: list[str] | None) -> list[tuple[int, str]]:
+        return [head for head in self._frontier.heads(hosts) if not self._hosts.at(head[1]).closed]
 
     async def _work(self, url: str, priority: float, host: Host) -> None:
         try:
