@@ -17,7 +17,7 @@ from caifeng.text.urls import authority_of
 
 TRAP = "a trap: pages like it said nothing new"
 _CONNECTIONS = 128
-_BATCH_PAGES, _BATCH_SECONDS = 64, 0.25
+_BATCH_PAGES, _BATCH_SECONDS = 128, 0.25
 
 
 class Scheduler:
@@ -25,7 +25,7 @@ class Scheduler:
         self._run, self._visitor, self._progress = run, visitor, progress
         self._frontier, self._hosts, self._traps = visitor.frontier, visitor.hosts, visitor.router.traps
         # At full speed, reading pages in a row takes a third less CPU than reading each between two downloads.
-        self._read_at_once = min(2 * run.concurrency - 1, _BATCH_PAGES)
+        self._read_at_once = min(run.concurrency**2, _BATCH_PAGES)
         self._downloads: list[Download] = []
         # A focused crawl would waste its budget if it kept every host busy, however poor its best link.
         self._hosts_at_once = 4 if plan.topical or plan.want else 64
