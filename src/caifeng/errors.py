@@ -11,6 +11,10 @@ class UsageError(CaifengError):
     """The call itself is wrong, such as an unknown column or a malformed URL. Commands exit with status 2."""
 
 
+class NotFoundError(CaifengError):
+    """The workspace holds nothing of that name."""
+
+
 def check_choice(name: str, given: object, choices: Collection[str]) -> None:
     if given not in choices:
         raise UsageError(f"{name} is one of {', '.join(choices)}, not {given!r}.")

@@ -30,7 +30,10 @@ def tree(request):
 
 def start(site, workspace, after):
     command = [sys.executable, "-m", "caifeng", "crawl", site.home, "--delay", "0.002", "-w", workspace.path]
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8")
+    signal.signal(signal.SIGINT, inherited)
     while len(site.log) < after and process.poll() is None:
         time.sleep(0.002)
     return process

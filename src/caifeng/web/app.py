@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.output.html import STATIC
 from caifeng.version import __version__
 from caifeng.web import collect, films, home, news, reports, shop, uploads, watch
@@ -64,7 +64,7 @@ def _explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, UnicodeEncodeError):  # JSON can spell what no text holds
         status, detail = 400, "The request holds half of a surrogate pair."
     else:
-        missing = request.method == "GET" or str(error).startswith("There is no ")
+        missing = request.method == "GET" or isinstance(error, NotFoundError)
         status = 400 if isinstance(error, UsageError) else 404 if missing else 409
         detail = re.sub(r"^--([a-z-]+)", lambda option: option[1].replace("-", "_"), str(error))  # here a parameter
         detail = without_paths(request.app.state.folder, detail)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from caifeng.crawl.report import HostReport
-from caifeng.errors import CaifengError
+from caifeng.errors import NotFoundError
 from caifeng.records import Outcome, Record
 from caifeng.store import outcomes, records
 from caifeng.store.crawls import Visited
@@ -14,7 +14,7 @@ def record(folder: Folder, number: int) -> Record:
     try:
         return records.get(folder.database(), number)
     except ValueError:
-        raise CaifengError(f"There is no record r{number}.") from None
+        raise NotFoundError(f"There is no record r{number}.") from None
 
 
 def hosts(folder: Folder) -> list[HostReport]:

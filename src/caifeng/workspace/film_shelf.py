@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import NotFoundError, UsageError
 from caifeng.film.merging import merge
 from caifeng.film.queries import Query, best_named, keys_of, label, parse_query
 from caifeng.film.results import Merged
@@ -84,7 +84,7 @@ class Shelf:
         if found:
             raise UsageError(f"{name} fits {len(found)} films. Give the id of one:{choices}")
         hint = f" These come close:{choices}" if choices else " `caifeng film get` collects one."
-        raise CaifengError(f"There is no film or record {name} in the workspace.{hint}")
+        raise NotFoundError(f"There is no film or record {name} in the workspace.{hint}")
 
     def reviews(self, merged: Merged) -> list[Review]:
         return self._reviews(list(merged.records.values()), self._own_titles(merged))

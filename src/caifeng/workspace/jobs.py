@@ -14,7 +14,7 @@ from threading import Thread
 import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.output.wording import Language
 from caifeng.records import BEIJING
 from caifeng.store import jobs, revisions
@@ -49,7 +49,7 @@ class Jobs:
 
     def get(self, id: int) -> Job:
         if not (row := jobs.get(self._db, id)):
-            raise CaifengError(f"There is no job {id}.")
+            raise NotFoundError(f"There is no job {id}.")
         return self._job(row)
 
     def stop(self, id: int) -> Job:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, get_args
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.shop.brands import brand_named
 from caifeng.shop.matching import relate
 from caifeng.shop.queries import parse
@@ -199,8 +199,10 @@ class ShopJobs:
         is_record = spelled != name.strip().lower() and spelled.isdecimal() and len(spelled) < 19
         found = groups.numbers(db, "product", [int(spelled)] if is_record else offers.named(db, name.strip()))
         if len(set(found.values())) != 1:
-            problem = "Several products have an offer called" if found else "There is no product or offer"
-            raise CaifengError(f"{problem} {name}. `caifeng shop search` shows names such as p3 and r12.")
+            hint = "`caifeng shop search` shows names such as p3 and r12."
+            if found:
+                raise CaifengError(f"Several products have an offer called {name}. {hint}")
+            raise NotFoundError(f"There is no product or offer {name}. {hint}")
         record, number = min(found.items())
         return number, record
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.news.results import (
     Development,
     Linked,
@@ -225,7 +225,7 @@ class TopicJobs:
     def _stored_number(self, id: str) -> int:
         db = self._folder.database()
         if not (issued := ledger.resolve(db, "topic", id)):
-            raise CaifengError(f"There is no topic {id}. `caifeng topics hot` lists them.")
+            raise NotFoundError(f"There is no topic {id}. `caifeng topics hot` lists them.")
         if not (number := topics.holding(db, topics.founder(db, issued))):
             raise CaifengError(
                 f"Topics are being regrouped, and {id} is not back yet. `caifeng topics hot` finishes it."

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import IO
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import NotFoundError, UsageError
 from caifeng.workspace.folder import Folder
 
 _ID = "[0-9a-f]{16}"
@@ -41,7 +41,7 @@ class Uploads:
     def path(self, id: str) -> Path:
         """The file, or the folder of several."""
         if not re.fullmatch(_ID, id) or not (files := list((self._root / id).glob("*"))):
-            raise CaifengError("There is no such upload. Upload the file again.")
+            raise NotFoundError("There is no such upload. Upload the file again.")
         return files[0] if len(files) == 1 else self._root / id
 
     def names(self, id: str) -> list[str]:
