@@ -51,6 +51,8 @@ def _options(
 
 
 def main() -> None:
+    # Our matrices are small, so further threads would only spin, at twice the CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # jobs make many small objects and hardly a cycle
     if sys.getfilesystemencoding() == "ascii":
         # Under such a locale Python can neither decode Chinese arguments nor name Chinese files.
