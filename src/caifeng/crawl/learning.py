@@ -11,9 +11,9 @@ import numpy as np
 
 from caifeng.crawl.link_evidence import FIRST_WEIGHTS, Parent, evidence
 from caifeng.crawl.shapes import shape_of
-from caifeng.crawl.terms import Floats
 from caifeng.crawl.topic import PAGES_REMEMBERED, Judged, Topic
 from caifeng.crawl.visit import Visit
+from caifeng.learn.characters import Floats
 from caifeng.learn.logistic import sigmoid
 
 _LINKS_READ = 500

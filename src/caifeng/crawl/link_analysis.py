@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from caifeng.crawl.terms import Floats, Ids
+from caifeng.crawl.terms import Ids
 from caifeng.crawl.visit import Strategy, Visit
+from caifeng.learn.characters import Floats
 
 _ROUNDS, _DAMPING = 20, 0.85
 

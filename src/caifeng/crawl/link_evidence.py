@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from caifeng.crawl.terms import Floats, Ids, look_up
+from caifeng.crawl.terms import Ids, look_up
 from caifeng.crawl.topic import Judged, Topic
+from caifeng.learn.characters import Floats
 
 FIRST_WEIGHTS = {
     "always": -2.5,

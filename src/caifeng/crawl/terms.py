@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from caifeng.learn.characters import Floats
+
 Ids = NDArray[np.signedinteger[Any]]
-Floats = NDArray[np.floating[Any]]
 
 BREAK, IGNORED = 0, 1
 _MOST_WORDS = 1_000_000

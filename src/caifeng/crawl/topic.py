@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from caifeng.crawl.terms import Floats, Ids, Terms, look_up
+from caifeng.crawl.terms import Ids, Terms, look_up
+from caifeng.learn.characters import Floats
 from caifeng.learn.logistic import sigmoid
 from caifeng.records import Reading
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
-from zlib import crc32
 
 from caifeng.news.stories import Lead
+from caifeng.text.fingerprints import fingerprint
 
 WINDOW = 3.0
 """Days within which a copy is a repost."""
@@ -35,8 +35,8 @@ def print_of(lead: Lead, time: float) -> Print:
     title = _BREAK.sub("", lead.title)
     parts = {part for part in _BREAK.split(lead.text or lead.title) if len(part) >= _SHORTEST_CLAUSE}
     subject = lead.subject
-    clauses = [_hash(subject + part) << 8 | min(len(part), _LENGTH) for part in parts]
-    return Print(time, _hash(title) if len(title) >= _SHORTEST_TITLE else 0, clauses)
+    clauses = [fingerprint(subject + part) << 8 | min(len(part), _LENGTH) for part in parts]
+    return Print(time, fingerprint(title) if len(title) >= _SHORTEST_TITLE else 0, clauses)
 
 
 class Originals:
@@ -76,7 +76,3 @@ class Originals:
 
 def _length(found: Print) -> int:
     return sum(clause & _LENGTH for clause in found.clauses)
-
-
-def _hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))

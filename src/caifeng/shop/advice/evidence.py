@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from heapq import nsmallest
-from zlib import crc32
 
 import msgspec
 
@@ -13,6 +12,7 @@ from caifeng.reviews.aspects.tokens import folded
 from caifeng.reviews.report.data import Quote
 from caifeng.reviews.report.quotes import Quoter
 from caifeng.shop.advice import terms
+from caifeng.text.fingerprints import fingerprint
 
 _BY_STARS = ("positive", "neutral", "negative")
 _QUOTES = 2
@@ -76,13 +76,9 @@ def reviewed(reviews: Sequence[Judged], analyser: Analyser) -> tuple[Reviewed, Q
         _sides(one for one in counted if one.review.selection not in (None, *_BY_STARS)),
         max((one.review.total or 0 for one in reviews), default=0) or None,
         {category: _counts(pairs) for category, pairs in said.items()},
-        frozenset(nsmallest(_SKETCH, {_hash(one.text) for one in counted if len(one.text) >= _DISTINCTIVE})),
+        frozenset(nsmallest(_SKETCH, {fingerprint(one.text) for one in counted if len(one.text) >= _DISTINCTIVE})),
     )
     return summary, {category: _quotes(Quoter(analyser), pairs) for category, pairs in said.items()}
-
-
-def _hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
 
 
 def _sides(reviews: Iterable[Judged]) -> tuple[int, int]:
