@@ -19,7 +19,7 @@ from caifeng.film.evaluation import Example, evaluate
 from caifeng.film.fitting import fit
 from caifeng.film.library import bundled_library
 from caifeng.film.tagging import Tagger
-from caifeng.workspace.film_training import examples_in
+from caifeng.workspace.film.training import examples_in
 
 Row = dict[str, Any]
 

@@ -18,7 +18,7 @@ from caifeng.news.stories import Lead
 from caifeng.records import Article
 from caifeng.text.normalise import fold
 from caifeng.text.words import words
-from caifeng.workspace.topic_tasks import classic, in_time_order
+from caifeng.workspace.topics.tasks import classic, in_time_order
 
 Rows = Sequence[dict[str, Any]]
 FALSE_ALARM = 0.1 * 0.98 / 0.02

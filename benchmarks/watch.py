@@ -13,7 +13,7 @@ from measure import data_folder, load
 from caifeng import Workspace
 from caifeng.records import BEIJING, Article
 from caifeng.store import alerts, records
-from caifeng.workspace.watch_news import judge_news
+from caifeng.workspace.watch.news import judge_news
 
 START, STEP, DAYS = datetime(2026, 6, 29, tzinfo=BEIJING), timedelta(minutes=15), 4
 

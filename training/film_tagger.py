@@ -11,7 +11,7 @@ from caifeng import Workspace
 from caifeng.film.evaluation import Example
 from caifeng.film.fitting import fit
 from caifeng.film.library import bundled_library
-from caifeng.workspace.film_training import examples_in
+from caifeng.workspace.film.training import examples_in
 
 
 def examples(rows: list[corpora.Row]) -> list[Example]:

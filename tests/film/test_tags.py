@@ -9,7 +9,7 @@ from caifeng.film.library import CONTENT_FACETS, Library, bundled_library, load_
 from caifeng.film.model import load_model
 from caifeng.film.tagging import Tagger, Title
 from caifeng.records import Film
-from caifeng.workspace.film_settings import BUNDLED_MODEL
+from caifeng.workspace.film.settings import BUNDLED_MODEL
 
 SPACE = "飞船坠毁在一颗陌生的星球上，宇航员发现外星人正准备入侵地球，人类的未来系于一个机器人。"
 FULL = Film(

@@ -15,7 +15,7 @@ from caifeng.news.segments import starts
 from caifeng.news.stories import body, headline, lead
 from caifeng.news.tone import tones
 from caifeng.records import BEIJING, Article
-from caifeng.workspace.topic_tasks import classic, in_time_order
+from caifeng.workspace.topics.tasks import classic, in_time_order
 
 NOON = datetime(2024, 5, 1, 12, tzinfo=BEIJING)
 STORM = ["台风纸鹤登陆望潮，渔船全部回港", "台风纸鹤减弱，望潮渔船陆续出港", "望潮统计台风纸鹤造成的渔船损失"]

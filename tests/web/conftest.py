@@ -9,8 +9,8 @@ from fastapi.testclient import TestClient
 
 from caifeng import Workspace
 from caifeng.web.app import create_app
-from caifeng.workspace import jobs
-from caifeng.workspace.jobs_process import run_job
+from caifeng.workspace.background import jobs
+from caifeng.workspace.background.process import run_job
 
 
 @pytest.fixture(scope="session")

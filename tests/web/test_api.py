@@ -9,9 +9,9 @@ from film_sites import Copies
 from hypothesis import HealthCheck, Phase, given, settings, strategies
 
 from caifeng.web.context import Window
-from caifeng.workspace.film import FilmJobs
-from caifeng.workspace.film_settings import poster_stem
-from caifeng.workspace.shop import ShopJobs
+from caifeng.workspace.film.jobs import FilmJobs
+from caifeng.workspace.film.settings import poster_stem
+from caifeng.workspace.shop.jobs import ShopJobs
 
 
 def test_schemathesis_finds_no_server_error(demo, no_jobs, client, address):

@@ -12,8 +12,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from caifeng.sample.server import serving
 from caifeng.sample.web import sites
-from caifeng.workspace.jobs_process import run_job
-from caifeng.workspace.jobs_tasks import Analyse
+from caifeng.workspace.background.process import run_job
+from caifeng.workspace.background.tasks import Analyse
 
 MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script>'
 

@@ -8,8 +8,8 @@ import pytest
 
 from caifeng.errors import UsageError
 from caifeng.store import jobs
-from caifeng.workspace.jobs import lease
-from caifeng.workspace.jobs_tasks import Crawl, Reread
+from caifeng.workspace.background.jobs import lease
+from caifeng.workspace.background.tasks import Crawl, Reread
 from loopback import page
 
 

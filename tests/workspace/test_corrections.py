@@ -67,7 +67,7 @@ def test_files_of_one_name_and_time_never_overwrite_each_other(workspace, save):
 
 
 def test_rows_that_were_taken_for_one_come_apart_across_batches(workspace, save, monkeypatch):
-    monkeypatch.setattr("caifeng.workspace.importing._BATCH", 1)
+    monkeypatch.setattr("caifeng.workspace.files.importing._BATCH", 1)
     file = save("t.csv", "商品名称,价格,短名\n青禾,59,台灯\n青禾,59,水壶\n")
     assert workspace.import_file(file).new == 1
     workspace.import_file(file, columns={"title": "短名"})

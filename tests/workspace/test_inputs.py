@@ -8,7 +8,7 @@ from xlsxwriter import Workbook
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.records import BEIJING, Film, Offer, Review
-from caifeng.workspace.inputs import read_entries, read_records, read_rows
+from caifeng.workspace.files.inputs import read_entries, read_records, read_rows
 
 CLEAN = "评论内容,评分\n屏幕很好,5\n电池不行,2\n"
 ROWS = [{"评论内容": "屏幕很好", "评分": 5}, {"评论内容": "电池不行", "评分": 2}]

@@ -6,7 +6,7 @@ from caifeng.learn.characters import Characters
 from caifeng.learn.vectors import Vectors
 from caifeng.reviews import sentiment
 from caifeng.reviews.labels import read_labels
-from caifeng.workspace.training import train
+from caifeng.workspace.reviews.training import train
 
 # A verdict that no bundled model can know: shares going up are good.
 ROWS = [(f"第{n}天股价{word}", word == "涨停") for n in range(100) for word in ("涨停", "跌停")]

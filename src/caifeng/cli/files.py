@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from caifeng.workspace import Workspace
-from caifeng.workspace.sparing import sparing_the_rest
+from caifeng.workspace.files.sparing import sparing_the_rest
 
 T = TypeVar("T")
 

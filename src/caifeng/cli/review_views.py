@@ -10,7 +10,7 @@ from caifeng.output.wording import Wording, per_cent, span
 if TYPE_CHECKING:
     from caifeng.reviews.report.data import Quote, Report, Summary
     from caifeng.reviews.shares import Tally
-    from caifeng.workspace.reviews import WordTables
+    from caifeng.workspace.reviews.jobs import WordTables
 
 _BAR = 20
 _CLOUD_WORDS = 15

@@ -13,7 +13,7 @@ from caifeng.errors import UsageError
 if TYPE_CHECKING:
     from caifeng.records import Offer
     from caifeng.shop.results import Answer, Listing, Product
-    from caifeng.workspace.shop import SearchOptions
+    from caifeng.workspace.shop.jobs import SearchOptions
 
 app = group("Shops: one search across them, and advice from reviews.")
 _SHOWN = 12

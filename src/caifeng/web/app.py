@@ -19,7 +19,7 @@ from caifeng.web import collect, films, home, news, reports, shop, uploads, watc
 from caifeng.web.context import catching_up
 from caifeng.web.guard import Guard
 from caifeng.web.view import View
-from caifeng.workspace.uploads import without_paths
+from caifeng.workspace.background.uploads import without_paths
 
 
 @dataclass

@@ -13,7 +13,7 @@ from caifeng.store.crawls import Visited
 from caifeng.web.context import Number, Paged, Wanted, Ws
 from caifeng.web.view import Page, filled_in, go
 from caifeng.workspace import browsing
-from caifeng.workspace.jobs_tasks import Job, Task
+from caifeng.workspace.background.tasks import Job, Task
 
 api, pages = APIRouter(tags=["jobs"]), APIRouter()
 

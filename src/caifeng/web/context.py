@@ -7,7 +7,7 @@ from typing import Annotated, Generic, TypeVar
 from fastapi import Depends, Path, Query, Request
 
 from caifeng.workspace import Workspace
-from caifeng.workspace.jobs_tasks import Job
+from caifeng.workspace.background.tasks import Job
 
 T = TypeVar("T")
 

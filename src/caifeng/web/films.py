@@ -20,7 +20,7 @@ from caifeng.store.films import Order
 from caifeng.web import reports
 from caifeng.web.context import Paged, Wanted, Ws
 from caifeng.web.view import Page, go
-from caifeng.workspace.jobs_tasks import Job
+from caifeng.workspace.background.tasks import Job
 
 api, pages = APIRouter(tags=["films"]), APIRouter()
 

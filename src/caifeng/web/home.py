@@ -10,9 +10,9 @@ from caifeng.web import news
 from caifeng.web.context import Number, Paged, Wanted, Ws, catching_up
 from caifeng.web.view import Page, go
 from caifeng.workspace import browsing
+from caifeng.workspace.background.tasks import Job
 from caifeng.workspace.demo import is_demo
-from caifeng.workspace.exporting import record_row
-from caifeng.workspace.jobs_tasks import Job
+from caifeng.workspace.files.exporting import record_row
 from caifeng.workspace.searching import Hit
 from caifeng.workspace.status import Status
 

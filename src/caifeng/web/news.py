@@ -17,7 +17,7 @@ from caifeng.records import BEIJING
 from caifeng.web.context import Paged, Wanted, Ws
 from caifeng.web.view import Page, go
 from caifeng.workspace import Workspace
-from caifeng.workspace.topic_pages import curve_chart
+from caifeng.workspace.topics.pages import curve_chart
 
 api, pages = APIRouter(tags=["news"]), APIRouter()
 

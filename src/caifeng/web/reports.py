@@ -10,9 +10,9 @@ from caifeng.reviews.report.data import Report
 from caifeng.reviews.report.views import Figures, quoted
 from caifeng.web.context import Number, Paged, Wanted, Ws
 from caifeng.web.view import Page, View, attachment
-from caifeng.workspace import jobs_reports
-from caifeng.workspace.jobs_reports import Voice
-from caifeng.workspace.jobs_tasks import Analyse
+from caifeng.workspace.background import reports as jobs_reports
+from caifeng.workspace.background.reports import Voice
+from caifeng.workspace.background.tasks import Analyse
 
 api, pages = APIRouter(tags=["reviews"]), APIRouter()
 

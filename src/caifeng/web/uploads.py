@@ -11,9 +11,9 @@ from caifeng.errors import UsageError
 from caifeng.records import Kind
 from caifeng.web.context import Ws
 from caifeng.web.view import Page, go
-from caifeng.workspace.jobs_tasks import Analyse, Import
-from caifeng.workspace.upload_previews import Upload, preview
-from caifeng.workspace.uploads import Uploads
+from caifeng.workspace.background.previews import Upload, preview
+from caifeng.workspace.background.tasks import Analyse, Import
+from caifeng.workspace.background.uploads import Uploads
 
 api, pages = APIRouter(tags=["uploads"]), APIRouter()
 

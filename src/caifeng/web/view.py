@@ -16,7 +16,7 @@ from caifeng.output.html import render
 from caifeng.output.spreadsheets import write_table
 from caifeng.output.wording import Language, Wording
 from caifeng.web.context import MOST_ROWS, catching_up
-from caifeng.workspace.jobs_tasks import Job
+from caifeng.workspace.background.tasks import Job
 
 _COOKIE = "caifeng_language"
 _YEAR = 365 * 24 * 3600

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field, TypeAdapter
 from caifeng.errors import UsageError
 from caifeng.web.context import Paged, Wanted, Ws
 from caifeng.web.view import Page, filled_in, go
-from caifeng.workspace.jobs_tasks import Watch
-from caifeng.workspace.watch_results import Alert, Section, Watched
+from caifeng.workspace.background.tasks import Watch
+from caifeng.workspace.watch.results import Alert, Section, Watched
 
 api, pages = APIRouter(tags=["watch"]), APIRouter()
 

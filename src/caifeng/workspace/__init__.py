@@ -16,18 +16,18 @@ if TYPE_CHECKING:
     from caifeng.crawl.report import Crawled
     from caifeng.records import Kind, Outcome, StrategyName
     from caifeng.store.crawls import Visited
+    from caifeng.workspace.background.jobs import Jobs
     from caifeng.workspace.demo import Demo
-    from caifeng.workspace.extracting import Extracted
-    from caifeng.workspace.film import FilmJobs
-    from caifeng.workspace.importing import Imported
-    from caifeng.workspace.jobs import Jobs
-    from caifeng.workspace.reviews import ReviewJobs
+    from caifeng.workspace.files.extracting import Extracted
+    from caifeng.workspace.files.importing import Imported
+    from caifeng.workspace.film.jobs import FilmJobs
+    from caifeng.workspace.reviews.jobs import ReviewJobs
     from caifeng.workspace.searching import Hit
-    from caifeng.workspace.shop import ShopJobs
+    from caifeng.workspace.shop.jobs import ShopJobs
     from caifeng.workspace.status import Status
-    from caifeng.workspace.topics import TopicJobs
+    from caifeng.workspace.topics.jobs import TopicJobs
     from caifeng.workspace.vectors import VectorJobs
-    from caifeng.workspace.watch import WatchJobs
+    from caifeng.workspace.watch.jobs import WatchJobs
 
 
 class Workspace(Folder):
@@ -103,25 +103,25 @@ class Workspace(Folder):
         self, file: str | Path, *, kind: Kind | None = None, columns: Mapping[str, str] | None = None
     ) -> Imported:
         """Stores a table or saved pages. `columns` gives headers by field, where the usual names do not serve."""
-        from caifeng.workspace.importing import import_file
+        from caifeng.workspace.files.importing import import_file
 
         return import_file(self, file, kind=kind, columns=columns or {})
 
     def export(self, what: str) -> Iterator[Mapping[str, object]]:
         """The rows of `pages`, `articles`, `films`, `reviews`, `offers` or `topics`."""
-        from caifeng.workspace.exporting import rows
+        from caifeng.workspace.files.exporting import rows
 
         return rows(self, what)
 
     def export_file(self, what: str, file: str | Path) -> int:
         """Writes those rows in the format that the file's name asks for, and counts them."""
-        from caifeng.workspace.exporting import export_file
+        from caifeng.workspace.files.exporting import export_file
 
         return export_file(self, what, file)
 
     def extract(self, file: str | Path, *, url: str | None = None) -> Iterator[Extracted]:
         """Reads saved pages, and stores nothing."""
-        from caifeng.workspace.extracting import extract
+        from caifeng.workspace.files.extracting import extract
 
         return extract(self, file, url=url)
 
@@ -138,31 +138,31 @@ class Workspace(Folder):
 
     @cached_property
     def film(self) -> FilmJobs:
-        from caifeng.workspace.film import FilmJobs
+        from caifeng.workspace.film.jobs import FilmJobs
 
         return FilmJobs(self)
 
     @cached_property
     def jobs(self) -> Jobs:
-        from caifeng.workspace.jobs import Jobs
+        from caifeng.workspace.background.jobs import Jobs
 
         return Jobs(self)
 
     @cached_property
     def reviews(self) -> ReviewJobs:
-        from caifeng.workspace.reviews import ReviewJobs
+        from caifeng.workspace.reviews.jobs import ReviewJobs
 
         return ReviewJobs(self)
 
     @cached_property
     def topics(self) -> TopicJobs:
-        from caifeng.workspace.topics import TopicJobs
+        from caifeng.workspace.topics.jobs import TopicJobs
 
         return TopicJobs(self)
 
     @cached_property
     def shop(self) -> ShopJobs:
-        from caifeng.workspace.shop import ShopJobs
+        from caifeng.workspace.shop.jobs import ShopJobs
 
         return ShopJobs(self)
 
@@ -174,7 +174,7 @@ class Workspace(Folder):
 
     @cached_property
     def watch(self) -> WatchJobs:
-        from caifeng.workspace.watch import WatchJobs
+        from caifeng.workspace.watch.jobs import WatchJobs
 
         return WatchJobs(self)
 

@@ -6,8 +6,8 @@ from caifeng.errors import CaifengError
 from caifeng.sources.crawling import read_for_crawl
 from caifeng.store import corrections, pages, records
 from caifeng.workspace import settings
+from caifeng.workspace.files.importing import Imported
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.importing import Imported
 
 
 def reread(folder: Folder, threshold: float) -> Imported:

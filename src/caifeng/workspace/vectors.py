@@ -85,7 +85,7 @@ class VectorJobs:
 
     def _texts(self, file: File, columns: Mapping[str, str] | None) -> Iterator[str]:
         from caifeng.store import records
-        from caifeng.workspace.inputs import read_rows
+        from caifeng.workspace.files.inputs import read_rows
 
         if file:
             texts = (row["text"] or "" for row in read_rows(self._folder, file, ["text"], columns=columns))
@@ -125,7 +125,7 @@ def _hint(unknown: str, known: Vectors) -> str:
 
 
 def _check(output: str | Path, read: File) -> None:
-    from caifeng.workspace.review_outputs import check_output
+    from caifeng.workspace.reviews.outputs import check_output
 
     check_output(Path(output), read, (".npz", ".vec", ".txt"))
 

@@ -6,7 +6,7 @@ import pytest
 from caifeng.errors import CaifengError
 from caifeng.records import BEIJING, Article
 from caifeng.store import records
-from caifeng.workspace.watch_delivery import deliver
+from caifeng.workspace.watch.delivery import deliver
 
 
 def kinds(done):

@@ -1,0 +1,180 @@
+"""Long jobs. Each runs in a process of its own, which ends no later than the program that started it."""
+
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from threading import Thread
+
+import msgspec
+from filelock import BaseFileLock, FileLock, Timeout
+
+from caifeng.errors import CaifengError, NotFoundError, UsageError
+from caifeng.output.wording import Language
+from caifeng.records import BEIJING
+from caifeng.store import jobs, revisions
+from caifeng.workspace.background.tasks import (
+    Analyse,
+    AnalyseFilm,
+    CatchUp,
+    Crawl,
+    Import,
+    Job,
+    Task,
+    read_result,
+    read_task,
+)
+from caifeng.workspace.background.uploads import Uploads
+from caifeng.workspace.folder import Folder
+
+CAUGHT_UP = "all results"
+"""The watermark that a `CatchUp` moves."""
+_MOST_ASKED_FOR, _MOST_UNASKED = 8, 3
+_SECONDS_TO_BEGIN, _SECONDS_BETWEEN_TRIES = 60, 5
+
+
+class Jobs:
+    def __init__(self, folder: Folder) -> None:
+        self._folder, self._db = folder, folder.database(create=True)
+
+    def start(self, task: Task) -> Job:
+        """Gives the job that is at this very task already, if there is one."""
+        if isinstance(task, Import | Analyse) and task.upload is not None:
+            several = Uploads(self._folder).path(task.upload).is_dir()
+            if several and isinstance(task, Analyse):
+                raise UsageError("A report reads one table. Upload it by itself, or import these and report on them.")
+        with self._db.transaction():
+            active = [job for job in self.list() if job.active]
+            if same := next((job for job in active if job.task == task), None):
+                return same
+            if len(active) >= _MOST_ASKED_FOR:
+                raise UsageError(f"{len(active)} jobs are running. Wait for one to end, or stop one.")
+            number = jobs.add(self._db, msgspec.json.encode(task).decode(), None)
+        return self._launched(number)
+
+    def get(self, id: int) -> Job:
+        if not (row := jobs.get(self._db, id)):
+            raise NotFoundError(f"There is no job {id}.")
+        return self._job(row)
+
+    def stop(self, id: int) -> Job:
+        """What it has stored stays."""
+        jobs.ask_to_stop(self._db, id)
+        return self.get(id)
+
+    def resume(self, id: int, *, failures: bool = False) -> Job:
+        """A new job at the same task. A crawl goes on where it was, or tries its `failures` again."""
+        task = self.get(id).task
+        return self.start(replace(task, again="failures" if failures else "all") if isinstance(task, Crawl) else task)
+
+    def remove(self, id: int) -> None:
+        """With its report or file, and its upload unless another job has that too. What it stored stays."""
+        if (job := self.get(id)).active:
+            raise UsageError(f"Job {id} is running. Stop it first.")
+        jobs.remove(self._db, id)
+        shutil.rmtree(folder_of(self._folder, id), ignore_errors=True)
+        if (upload := getattr(job.task, "upload", None)) and upload not in self.uploads():
+            Uploads(self._folder).remove(upload)
+
+    def uploads(self) -> Collection[str]:
+        """Those that jobs were given."""
+        return {upload for job in self.list() if (upload := getattr(job.task, "upload", None))}
+
+    def file(self, id: int) -> Path:
+        if not (name := self.get(id).result.file):
+            raise CaifengError(f"Job {id} has made no file.")
+        return folder_of(self._folder, id) / name
+
+    def caught_up_to(self) -> int:
+        """A number that grows whenever results have taken in something new."""
+        return revisions.watermark(self._db, CAUGHT_UP)
+
+    def is_current(self) -> bool:
+        return self.caught_up_to() >= revisions.latest(self._db)
+
+    def catch_up(self, *, anyway: bool = False) -> Job | None:
+        """Sees to it that results follow what is stored. Gives the latest job at that, unless they do."""
+        return self._keep("catch up", CatchUp(), again=True) if anyway or not self.is_current() else None
+
+    def film_report(self, film: str, stamp: str, language: Language) -> Job | None:
+        """The job that has analysed the film's reviews or is at it. None while too many others are running."""
+        return self._keep(f"{film} {language}", AnalyseFilm(film=film, stamp=stamp, language=language), again=False)
+
+    def _keep(self, slot: str, task: Task, *, again: bool) -> Job | None:
+        def held() -> Job | None:
+            return next(map(self._job, jobs.in_slot(self._db, slot)), None)
+
+        def serves(job: Job) -> bool:
+            recent = not job.ended or time.time() - job.ended.timestamp() < _SECONDS_BETWEEN_TRIES
+            return job.active or (job.task == task and (recent or (job.state == "done" and not again)))
+
+        if (last := held()) and serves(last):
+            return last
+        with self._db.transaction():
+            if (last := held()) and serves(last):  # another request came first
+                return last
+            if sum(self._job(row).active for row in jobs.unfinished(self._db) if row.slot) >= _MOST_UNASKED:
+                return None
+            if last:
+                self.remove(last.id)
+            number = jobs.add(self._db, msgspec.json.encode(task).decode(), slot)
+        return self._launched(number)
+
+    def _launched(self, number: int) -> Job:
+        shutil.rmtree(folder_of(self._folder, number), ignore_errors=True)  # from a store that was since replaced
+        launch(self._folder.path, number)
+        return self.get(number)
+
+    def _job(self, row: jobs.Row) -> Job:
+        if self._is_dead(row):
+            jobs.finish(self._db, row.n, "interrupted")
+            row = jobs.get(self._db, row.n) or row
+        started, ended = (datetime.fromtimestamp(int(at or 0), BEIJING) for at in (row.started, row.ended))
+        result = read_result(row.result or "{}")
+        ending = ended if row.ended else None
+        return Job(row.n, read_task(row.task), row.state, started, ending, bool(row.stopping), row.progress, result)
+
+    def _is_dead(self, row: jobs.Row) -> bool:
+        if row.state == "running":
+            with suppress(Timeout), lease(self._folder, row.n).acquire(blocking=False):
+                return True
+        return row.state == "waiting" and time.time() - row.started > _SECONDS_TO_BEGIN
+
+    def list(self) -> list[Job]:
+        """Those that were asked for, the newest first."""
+        return list(map(self._job, jobs.in_slot(self._db, None)))
+
+
+def folder_of(folder: Folder, number: int) -> Path:
+    return folder.path.absolute() / "jobs" / str(number)
+
+
+def lease(folder: Folder, number: int) -> BaseFileLock:
+    """Held by the job's process. The system frees it the moment that the process dies."""
+    return FileLock(folder_of(folder, number) / "lease", mode=0o600)
+
+
+def launch(path: Path, number: int) -> None:
+    def attend() -> None:
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            f"{__package__}.process",
+            str(path.absolute()),
+            str(number),
+        ]
+        # The process takes the end of its input for the end of this program.
+        try:
+            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+                process.wait()
+        finally:
+            with suppress(CaifengError), Folder(path) as folder:
+                jobs.finish(folder.database(), number, "interrupted")
+
+    Thread(target=attend, daemon=True).start()

@@ -1,0 +1,119 @@
+"""Reports that long jobs made, kept with the reviews that they counted, so that each bar and word leads to its own."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import starmap
+from pathlib import Path
+
+import msgspec
+
+from caifeng.errors import CaifengError
+from caifeng.reviews.analyser import Judged
+from caifeng.reviews.report.data import Report, Source
+from caifeng.reviews.words import Vocabulary
+from caifeng.workspace import Workspace
+from caifeng.workspace.background.jobs import folder_of
+from caifeng.workspace.background.tasks import Analyse, AnalyseFilm
+from caifeng.workspace.background.uploads import Uploads
+from caifeng.workspace.folder import Folder
+
+_REPORT, _VOICES = "report.json", "reviews.lines"
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    """A review that a report counted."""
+
+    source: Source
+    stance: str
+    """By the stars, else by the text."""
+    tone: str
+    """By the text alone."""
+    words: tuple[str, ...]
+    opinions: tuple[tuple[str, str, str], ...]
+    """The category, the words and the polarity of each."""
+
+    def side(self, aspect: str | None) -> str:
+        """Its stance, or what it says of an aspect. Both praise and blame make neutral, as in the report."""
+        sides = {polarity for category, _, polarity in self.opinions if category == aspect} - {"neutral"}
+        return self.stance if aspect is None else sides.pop() if len(sides) == 1 else "neutral"
+
+
+def report(folder: Folder, job: int) -> Report:
+    return msgspec.json.decode(_kept(folder, job, _REPORT).read_bytes(), type=Report)
+
+
+def voices(folder: Folder, job: int, only: Mapping[str, object], part: slice) -> tuple[list[Voice], int]:
+    """A part of those that have these `stars`, `aspect`, `word`, `stance` and `tone`, and how many do."""
+    wanted = {name: value for name, value in only.items() if value is not None}
+    if "aspect" in wanted and "stance" in wanted:
+        wanted["aspect"] = [wanted["aspect"], wanted.pop("stance")]
+    with _kept(folder, job, _VOICES).open("rb") as file:
+        lines: Iterable[bytes] = file
+        for key in starmap(_key, wanted.items()):
+            lines = filter(re.compile(re.escape(key)).search, lines)
+        found = list(lines)
+    return [msgspec.json.decode(line.rpartition(b"\t")[2], type=Voice) for line in found[part]], len(found)
+
+
+def _key(name: str, value: object) -> bytes:
+    return b"\t%b=%b\t" % (name.encode(), msgspec.json.encode(value))
+
+
+def _line(voice: Voice) -> bytes:
+    """Starts with all that the review can be asked for by, so that only those that are shown need decoding."""
+    aspects = {category for category, _, _ in voice.opinions}
+    keys = [
+        *{"stars": voice.source.stars, "stance": voice.stance, "tone": voice.tone}.items(),
+        *(("word", word) for word in voice.words),
+        *(("aspect", value) for aspect in aspects for value in (aspect, [aspect, voice.side(aspect)])),
+    ]
+    return b"".join(starmap(_key, keys)) + msgspec.json.encode(voice) + b"\n"
+
+
+def _kept(folder: Folder, job: int, name: str) -> Path:
+    if not (folder_of(folder, job) / _REPORT).exists():
+        raise CaifengError(f"Job {job} has made no report.")
+    return folder_of(folder, job) / name
+
+
+def write_report(workspace: Workspace, task: Analyse | AnalyseFilm, folder: Path) -> Report:
+    from caifeng.output.spreadsheets import replacing
+
+    made, judged = _on_table(workspace, task) if isinstance(task, Analyse) else _on_film(workspace, task)
+    counted = sorted((one for one in judged if not one.noise), key=lambda one: -(one.review.likes or 0))
+    terms = Vocabulary().terms([one.text for one in counted])
+    with replacing(folder / _VOICES) as stream:
+        stream.writelines(map(_line, map(_voice, counted, terms)))
+    with replacing(folder / _REPORT) as stream:
+        stream.write(msgspec.json.encode(made))
+    return made
+
+
+def _voice(one: Judged, terms: Sequence[str]) -> Voice:
+    review = one.review
+    source = Source(
+        one.place, review.id, review.url, one.text, review.stars, review.published, review.likes, review.subject
+    )
+    opinions = tuple((said.category, said.opinion, said.polarity) for said in one.opinions)
+    return Voice(source, one.stance, one.label, tuple(dict.fromkeys(terms)), opinions)
+
+
+def _on_film(workspace: Workspace, task: AnalyseFilm) -> tuple[Report, Sequence[Judged]]:
+    from caifeng.workspace.film.shelf import Shelf
+    from caifeng.workspace.film.showing import reported
+
+    workspace.as_is = True  # the page that asks shows the film as it stands
+    shelf = Shelf(workspace)
+    merged = shelf.one(task.film)
+    if not (reviews := shelf.reviews(merged)):
+        raise CaifengError(f"No stored review is about {merged.film.title}.")
+    return reported(merged.film.title, reviews, task.language)
+
+
+def _on_table(workspace: Workspace, task: Analyse) -> tuple[Report, Sequence[Judged]]:
+    file = None if task.upload is None else Uploads(workspace).path(task.upload)
+    return workspace.reviews.report_with_reviews(
+        file, subject=task.subject, domain=task.domain, by=task.by, language=task.language, columns=task.columns
+    )

@@ -1,0 +1,142 @@
+"""Does what a task asks. Each process loads only the code of its own task."""
+
+from functools import singledispatch
+from pathlib import Path
+
+from filelock import FileLock
+
+from caifeng.errors import CaifengError
+from caifeng.store import revisions
+from caifeng.workspace import Workspace
+from caifeng.workspace.background import tasks
+from caifeng.workspace.background.jobs import CAUGHT_UP
+from caifeng.workspace.background.tasks import Result, Task
+from caifeng.workspace.background.uploads import Uploads
+
+
+def perform(workspace: Workspace, task: Task, result: Result, folder: Path) -> None:
+    """Fills in `result`, and leaves any files in `folder`. When it returns, pages show what it stored."""
+    if isinstance(task, tasks.Import | tasks.Analyse) and task.upload:
+        result.source = ", ".join(Uploads(workspace).names(task.upload)[:3])
+    _do(task, workspace, result, folder)
+    if isinstance(task, tasks.Storing):
+        try:
+            catch_up(workspace)
+        except CaifengError as error:  # the task itself is done
+            workspace.notify(str(error))
+
+
+def catch_up(workspace: Workspace) -> None:
+    """A part that fails, such as for a slip in the user's tag library, does not hold up the others."""
+    from caifeng.workspace import searching
+    from caifeng.workspace.film.shelf import Shelf
+    from caifeng.workspace.shop import evidence
+    from caifeng.workspace.shop.products import vocabulary_of
+
+    problems = []
+    with FileLock(workspace.path / "locks" / "catch-up", mode=0o600):
+        latest = revisions.latest(workspace.database())
+        for step in (
+            lambda: searching.catch_up(workspace),
+            lambda: workspace.topics.update(),
+            lambda: Shelf(workspace),
+            lambda: evidence.catch_up(workspace, vocabulary_of(workspace)),
+        ):
+            try:
+                step()
+            except CaifengError as error:
+                problems.append(str(error))
+        if problems:
+            raise CaifengError("\n".join(problems))
+        revisions.set_watermark(workspace.database(), CAUGHT_UP, latest)
+
+
+@singledispatch
+def _do(task: Task, workspace: Workspace, result: Result, folder: Path) -> None:
+    raise TypeError(task)
+
+
+@_do.register
+def _catch_up(task: tasks.CatchUp, workspace: Workspace, result: Result, _: Path) -> None:
+    catch_up(workspace)
+
+
+@_do.register
+def _crawl(task: tasks.Crawl, workspace: Workspace, result: Result, _: Path) -> None:
+    crawled = workspace.crawl(
+        task.urls,
+        topic=task.topic,
+        want=task.want,
+        depth=task.depth,
+        max_pages=task.max_pages,
+        delay=task.delay,
+        again=task.again,
+    )
+    result.hosts = crawled.hosts
+    result.counts = {"pages": crawled.pages, "new": crawled.new_records, "waiting": crawled.waiting}
+
+
+@_do.register(tasks.Import)
+@_do.register(tasks.Reread)
+def _store(task: tasks.Import | tasks.Reread, workspace: Workspace, result: Result, _: Path) -> None:
+    if isinstance(task, tasks.Reread):
+        done = workspace.reread()
+    else:
+        done = workspace.import_file(Uploads(workspace).path(task.upload), kind=task.kind, columns=task.columns)
+    result.counts = {f"{kind}s": count for kind, count in done.read.items()}
+    result.counts |= {
+        name: n for name in ("pages", "new", "updated", "known", "unreadable") if (n := getattr(done, name))
+    }
+
+
+@_do.register(tasks.Analyse)
+@_do.register(tasks.AnalyseFilm)
+def _analyse(task: tasks.Analyse | tasks.AnalyseFilm, workspace: Workspace, result: Result, folder: Path) -> None:
+    from caifeng.workspace.background.reports import write_report
+
+    result.report = write_report(workspace, task, folder).title
+
+
+@_do.register
+def _get_film(task: tasks.GetFilm, workspace: Workspace, result: Result, _: Path) -> None:
+    got = workspace.film.get(task.query)
+    found = [(got.film.id, got.film.film)] if got.film else [(one.id, one.film) for one in got.candidates]
+    result.films = {id: f"{film.title} ({film.year})" if film.year else film.title for id, film in found}
+    result.sites, result.undecided = got.sites, bool(found and not got.film)
+    result.problem = None if found else got.problem
+
+
+@_do.register
+def _get_poster(task: tasks.GetPoster, workspace: Workspace, result: Result, _: Path) -> None:
+    workspace.film.store_poster(task.film)
+    shown = workspace.film.show(task.film, report=False)
+    result.films = {shown.id: shown.film.title}
+
+
+@_do.register
+def _ask_shops(task: tasks.AskShops, workspace: Workspace, result: Result, _: Path) -> None:
+    result.counts = {"offers": sum(len(one.listings) for one in workspace.shop.search(task.query, live=True).results)}
+
+
+@_do.register
+def _watch(task: tasks.Watch, workspace: Workspace, result: Result, _: Path) -> None:
+    for number, done in enumerate([workspace.watch.once()] if task.once else workspace.watch.run(), 1):
+        for problem in done.problems:
+            workspace.notify(problem)
+        for name, count in (("articles", done.articles), ("alerts", len(done.alerts)), ("sent", done.sent)):
+            result.counts[name] = result.counts.get(name, 0) + count
+        summary = f"Round {number} at {done.started:%H:%M}: {done.articles:,} new articles, {len(done.alerts)} alerts."
+        workspace.progress(" ".join((summary, *done.problems)))
+
+
+@_do.register
+def _try_recipient(task: tasks.TryRecipient, workspace: Workspace, result: Result, _: Path) -> None:
+    result.problem = workspace.watch.test(task.name)[task.name]
+    result.counts = {"sent": int(not result.problem)}
+
+
+@_do.register
+def _export(task: tasks.Export, workspace: Workspace, result: Result, folder: Path) -> None:
+    name = f"{task.what}.{task.format}"
+    result.counts = {task.what: workspace.export_file(task.what, folder / name)}
+    result.file = name

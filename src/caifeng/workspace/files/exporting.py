@@ -1,0 +1,91 @@
+"""What a workspace holds, as rows and as files that import again unchanged."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields
+from functools import cache
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from caifeng.errors import UsageError
+from caifeng.records import RECORD_TYPES, Kind, Record
+from caifeng.workspace.folder import Folder
+
+if TYPE_CHECKING:
+    from caifeng.workspace import Workspace
+
+_RECORDS = {f"{kind}s": cls for kind, cls in RECORD_TYPES.items()}
+_MOST_KEPT_COLUMNS = 200
+
+
+def rows(workspace: "Workspace", what: str) -> Iterator[Mapping[str, object]]:
+    from caifeng.store import pages, records
+
+    if what in _RECORDS:
+        return (record_row(stored.record) for stored in records.scan(workspace.database(), _RECORDS[what]))
+    if what == "pages":
+        return (page._asdict() for page in pages.summaries(workspace.database()))
+    if what == "topics":
+        return workspace.topics.rows()
+    raise UsageError(f"There is no {what!r} to export. Choose pages, {', '.join(_RECORDS)} or topics.")
+
+
+def export_file(workspace: "Workspace", what: str, file: str | Path) -> int:
+    from caifeng.output.spreadsheets import table_suffix, write_table
+
+    if is_archive(file):
+        if what != "pages":
+            raise UsageError(f"A WARC file holds pages, not {what}.")
+        from caifeng.workspace.files.archives import export_warc
+
+        return export_warc(workspace, Path(file))
+    suffix, counted = table_suffix(Path(file)), _with_progress(workspace, rows(workspace, what))
+    if what not in _RECORDS or suffix == ".jsonl":
+        return write_table(counted, file)
+    from caifeng.sources.tables.layout import KEPT
+    from caifeng.store.extras import extra_names
+
+    kept = {name: KEPT + name for name in extra_names(workspace.database(), _RECORDS[what].kind, _MOST_KEPT_COLUMNS)}
+    header = [*_field_names(_RECORDS[what].kind), *kept.values()]
+    return write_table((_spread(row, kept) for row in counted), file, header)
+
+
+def is_archive(file: str | Path) -> bool:
+    return str(file).lower().endswith((".warc", ".warc.gz"))
+
+
+def record_row(record: Record) -> dict[str, object]:
+    return dict(zip(_field_names(record.kind), _field_getter(record.kind)(record), strict=True))
+
+
+@cache
+def _field_getter(kind: Kind) -> Callable[[Record], tuple[object, ...]]:
+    return attrgetter(*_field_names(kind))
+
+
+@cache
+def _field_names(kind: Kind) -> list[str]:
+    """The id, then what the record says, then where it came from."""
+    common = [field.name for field in fields(Record)]
+    return [
+        "id",
+        *(field.name for field in fields(RECORD_TYPES[kind]) if field.name not in (*common, "part")),
+        *common[1:],
+    ]
+
+
+def _spread(row: Mapping[str, object], columns: Mapping[str, str]) -> Mapping[str, object]:
+    """Gives each text in `extra` a column of its own. Whatever else it holds stays there, as JSON."""
+    extra = row["extra"]
+    if not extra or not isinstance(extra, dict):
+        return row
+    own = {name: value for name, value in extra.items() if name in columns and value and isinstance(value, str)}
+    rest = {name: value for name, value in extra.items() if name not in own}
+    return {**row, "extra": rest, **{columns[name]: value for name, value in own.items()}}
+
+
+def _with_progress(folder: Folder, rows: Iterator[Mapping[str, object]]) -> Iterator[Mapping[str, object]]:
+    for count, row in enumerate(rows, 1):
+        if not count % 10_000:
+            folder.progress(f"{count:,} rows written")
+        yield row

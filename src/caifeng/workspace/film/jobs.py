@@ -1,0 +1,261 @@
+"""Films and TV: collecting, merging, tagging and finding."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from caifeng.errors import UsageError
+from caifeng.film.queries import parse_query
+from caifeng.film.results import (
+    Flattened,
+    Found,
+    Got,
+    Matched,
+    Point,
+    Scanned,
+    Shown,
+    Similar,
+    TagCount,
+    Tagged,
+    Trained,
+)
+from caifeng.film.results import Merged as Merged
+from caifeng.records import Film
+from caifeng.workspace.film.settings import File, library_of, stored_poster, tagger_of
+from caifeng.workspace.folder import Folder
+
+if TYPE_CHECKING:
+    from caifeng.film.tagging import Method
+    from caifeng.output.wording import Language
+    from caifeng.store.films import Order
+    from caifeng.workspace.film.collecting import Reach
+    from caifeng.workspace.film.shelf import Shelf
+
+Columns = Mapping[str, str] | None
+
+
+class FilmJobs:
+    """A stored film is named by its id (`f3`), a record (`r12`), a URL, a site's id, or its title and perhaps year."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def get(self, query: str, *, reach: Reach | None = None, language: Language = "zh") -> Got:
+        """Collects a film from the sites, merges and tags it, and reports on its reviews."""
+        from caifeng.workspace.film.collecting import Reach
+        from caifeng.workspace.film.getting import get
+
+        return get(self._folder, parse_query(query), reach or Reach(), language)
+
+    def get_all(self, file: str | Path, *, reach: Reach | None = None, language: Language = "zh") -> Iterator[Got]:
+        """As `get`, for each line of a text file or each row of a table."""
+        from caifeng.workspace.film.getting import queries_in
+
+        for query in queries_in(self._folder, Path(file)):
+            yield self.get(query, reach=reach, language=language)
+
+    def show(self, name: str, *, language: Language = "zh", report: bool = True) -> Shown:
+        """`report=False` leaves out the analysis of its reviews, which is most of the cost."""
+        from caifeng.workspace.film.showing import shown
+
+        shelf = self._shelf()
+        return shown(shelf, shelf.one(name), language if report else None)
+
+    def stamp(self, name: str) -> str | None:
+        """A text that changes when the film's reviews do, for keeping a report. None if it has none."""
+        shelf = self._shelf()
+        return shelf.stamp(shelf.one(name))
+
+    def poster(self, film: Film) -> Path | None:
+        """The copy that `get` or `store_poster` has kept in the workspace."""
+        return stored_poster(self._folder, film)
+
+    def store_poster(self, name: str, *, reach: Reach | None = None) -> Path:
+        from caifeng.workspace.film.collecting import Reach
+        from caifeng.workspace.film.posters import Posters
+
+        with Posters(self._folder, reach or Reach()) as posters:
+            return posters.of(self._shelf().one(name))
+
+    def save(self, film: Shown, output: str | Path, *, language: Language = "zh") -> None:
+        """As one page that works offline."""
+        from caifeng.film.views import page
+
+        self._write_page(output, page(film, language))
+
+    def check_page(self, output: str | Path) -> None:
+        """Raises if a page cannot go there, which is better known before minutes of collecting."""
+        from caifeng.workspace.reviews.outputs import check_output
+
+        check_output(Path(output), None, (".html",))
+
+    def list(self) -> Iterator[Merged]:
+        """The stored films, each merged from the records that tell of it."""
+        from caifeng.store import films
+
+        shelf = self._shelf()
+        return shelf.cards(films.find(shelf.db))
+
+    def find(
+        self,
+        tags: Sequence[str] = (),
+        *,
+        without: Sequence[str] = (),
+        years: str | None = None,
+        rating: float | None = None,
+        title: str | None = None,
+        order: Order = "votes",
+        limit: int = 20,
+        offset: int = 0,
+    ) -> Found:
+        """Those with all of `tags`. `years` is such as `1994`, `1990-1999` or `2010-`; `rating` is the least."""
+        from caifeng.workspace.film.finding import find
+
+        found = find(self._folder, shelf := self._shelf(), tags, without, years, rating, title, order)
+        return Found(len(found), list(shelf.cards(found[offset : offset + limit])))
+
+    def like(self, name: str, *, limit: int = 10) -> builtins.list[Similar]:
+        from caifeng.workspace.film.finding import like
+
+        shelf = self._shelf()
+        return like(shelf, shelf.one(name), limit)
+
+    def tag_counts(self) -> builtins.list[TagCount]:
+        """The tags of the stored films, the commonest first."""
+        from caifeng.store import films
+
+        return [TagCount(*row) for row in films.tag_counts(self._shelf().db)]
+
+    def match(self, left: str | Path, right: str | Path, *, columns: Columns = None) -> Iterator[Matched]:
+        """For each film of one table, the same film in another, unless there is none or it is unsure."""
+        from caifeng.film.matching import SAME_FILM, profile
+
+        films, candidates = list(self._read(left, columns)), list(self._read(right, columns))
+        found = SAME_FILM.matches(map(profile, films), [profile(film) for film in candidates])
+        for film, matches in zip(films, found, strict=True):
+            if matches:
+                twin, comparison = candidates[matches[0].place], matches[0].comparison
+                yield Matched(film.id, film.title, twin.id, twin.title, comparison.score, comparison.reasons)
+            else:
+                yield Matched(film.id, film.title)
+
+    def tag(
+        self,
+        file: File = None,
+        *,
+        count: int | None = None,
+        method: Method = "model",
+        library: File = None,
+        model: File = None,
+        columns: Columns = None,
+    ) -> Iterator[Tagged]:
+        """Tags for the films of a table, or for the stored ones. Without `count`, each gets 8 to 10."""
+        if count is not None and count < 1:
+            raise UsageError(f"--count must be 1 or more, not {count}.")
+        if not (file or count or library or model) and method == "model":
+            return (Tagged(merged.id, merged.film.title, merged.tags) for merged in self.list())
+        from caifeng.film.tagging import Title
+
+        tagger = tagger_of(self._folder, library, model)
+        if file:
+            titles = ((film.id, Title(film)) for film in self._read(file, columns))
+        else:
+            shelf = self._shelf()
+            titles = ((merged.id, shelf.title(merged)) for merged in self.list())
+        named, given = tee(titles)
+        answers = tagger.tag((title for _, title in given), count=count, method=method)
+        return (Tagged(id, title.film.title, tags) for (id, title), tags in zip(named, answers, strict=True))
+
+    def flatten(self, words: Iterable[str], *, library: File = None) -> Iterator[Flattened]:
+        """The library's tag for each of a site's words."""
+        from caifeng.film.flattening import Flattener, separate
+
+        flattener, seen = Flattener(library_of(self._folder, library)), set()
+        for word in (word for given in words for word in separate(given)):
+            entry, step, via = flattener.flatten(word)
+            name, facet = entry or (None, None)
+            yield Flattened(word, name, facet, step, via, repeat=bool(entry) and entry in seen)
+            seen.add(entry)
+
+    def evaluate(
+        self,
+        file: str | Path,
+        *,
+        method: Method = "model",
+        content_only: bool = False,
+        library: File = None,
+        model: File = None,
+        columns: Columns = None,
+    ) -> builtins.list[Point]:
+        """Precision and recall against the table's column of tags, by the number of tags."""
+        from caifeng.film.evaluation import evaluate
+        from caifeng.workspace.film.training import examples_in
+
+        examples = examples_in(self._folder, file, columns)
+        return evaluate(tagger_of(self._folder, library, model), examples, method=method, content_only=content_only)
+
+    def save_curves(self, points: Sequence[Point], output: str | Path, *, language: Language = "zh") -> None:
+        from caifeng.film.views import curves
+
+        self._write_page(output, curves(points, language))
+
+    def train(self, file: str | Path, output: str | Path, *, library: File = None, columns: Columns = None) -> Trained:
+        """Learns to tag as the table's column of tags does, for `model=` above."""
+        from caifeng.workspace.film.training import train
+
+        return train(self._folder, file, Path(output), library, columns)
+
+    def scan(
+        self,
+        folder: str | Path,
+        *,
+        write: bool = False,
+        collect: bool = False,
+        posters: bool = True,
+        reach: Reach | None = None,
+    ) -> Iterator[Scanned]:
+        """Matches a folder's videos with stored films. It changes nothing there unless `write` is set."""
+        from caifeng.workspace.film.collecting import Reach
+        from caifeng.workspace.film.scanning import scan
+
+        reach = reach or Reach(review_pages=0)
+        return scan(self._folder, Path(folder), reach, write=write, collect=collect, posters=posters)
+
+    def join(self, first: str, second: str) -> Merged:
+        """Rules that two films are one. No later run parts them."""
+        from caifeng.workspace.film.rulings import join
+
+        return join(self._folder, first, second)
+
+    def split(self, record: str) -> Merged:
+        """Rules that a record is not the film that it was merged into. No later run puts it back."""
+        from caifeng.workspace.film.rulings import split
+
+        return split(self._folder, record)
+
+    def correct(self, name: str, *, add: Sequence[str] = (), remove: Sequence[str] = ()) -> Merged:
+        """Gives a film tags, or takes them from it. No later run undoes that."""
+        from caifeng.workspace.film.rulings import correct
+
+        return correct(self._folder, name, add, remove)
+
+    def _shelf(self) -> Shelf:
+        from caifeng.workspace.film.shelf import Shelf
+
+        return Shelf(self._folder)
+
+    def _read(self, file: str | Path, columns: Columns) -> Iterator[Film]:
+        from caifeng.workspace.files.inputs import read_records
+
+        return read_records(self._folder, file, Film, columns or {})
+
+    def _write_page(self, output: str | Path, html: str) -> None:
+        from caifeng.output.spreadsheets import replacing
+
+        self.check_page(output)
+        with replacing(Path(output)) as stream:
+            stream.write(html.encode(errors="replace"))

@@ -1,0 +1,1 @@
+"""Reviews, and the models that read them."""

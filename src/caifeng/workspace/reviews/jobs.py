@@ -1,0 +1,252 @@
+"""Reviews: what people praise and fault. Each job reads a file and stores nothing, or else reads the workspace."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.reviews.analyser import Analyser, Judged, Score
+from caifeng.reviews.noise import Noise, text_of
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.reviews.inputs import Columns, File, entries_in, guessed_domain, reviews_in
+
+if TYPE_CHECKING:
+    from caifeng.output.wording import Language
+    from caifeng.records import Domain, Review
+    from caifeng.reviews.aspects import Opinion
+    from caifeng.reviews.report.data import Report
+    from caifeng.reviews.themes import Theme
+    from caifeng.reviews.words import Frequency, Pair, Vocabulary
+    from caifeng.workspace.files.inputs import Entry
+    from caifeng.workspace.reviews.training import Trained
+
+T = TypeVar("T")
+
+_BATCH = 2000
+_BATCH_TO_DISCOVER_FROM = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Opinions:
+    id: str | None
+    text: str
+    opinions: list[Opinion]
+
+
+@dataclass(frozen=True, slots=True)
+class Flagged:
+    id: str | None
+    text: str
+    noise: Noise
+
+
+@dataclass(frozen=True, slots=True)
+class WordTables:
+    frequencies: list[Frequency]
+    pairs: list[Pair]
+    themes: list[Theme]
+
+
+class ReportOptions(TypedDict, total=False):
+    subject: str | None
+    domain: Domain | None
+    by: str | None
+    dates: str | Sequence[str]
+    language: Language
+    title: str | None
+    total: int | None
+    selection: str | None
+    model: File
+    aspects: File
+    dictionary: File
+    stop_words: File
+    columns: Columns
+
+
+class ReviewJobs:
+    """`subject` keeps the reviews of one film or product, by its id or title. `columns` gives headers by field."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def score(
+        self,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        domain: Domain | None = None,
+        model: File = None,
+        columns: Columns = None,
+    ) -> Iterator[Score]:
+        """The sentiment of each review, in constant memory."""
+        analyser = self._analyser(domain, model=model)
+        for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH):
+            yield from analyser.scores(batch)
+
+    def write_scores(
+        self,
+        output: str | Path,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        domain: Domain | None = None,
+        model: File = None,
+        columns: Columns = None,
+    ) -> int:
+        """Writes the user's own table with the scores added, and counts its rows."""
+        from caifeng.workspace.reviews.outputs import header_of, write_scores
+
+        self.check_output(output, file, ".csv", ".xlsx", ".jsonl")
+        analyser = self._analyser(domain, model=model)
+        entries: Iterable[Entry[Review]] = entries_in(self._folder, file, subject, columns)
+        if file and not Path(file).is_file():  # a pipe can be read only once
+            header = header_of(entries := list(entries))
+        else:
+            with Folder(self._folder.path) as quiet:
+                header = header_of(entries_in(quiet, file, subject, columns))
+        batches = self._batches(entries, _BATCH)
+        scored = (zip(batch, analyser.scores([entry.record for entry in batch]), strict=True) for batch in batches)
+        return write_scores(chain.from_iterable(scored), header, Path(output))
+
+    def aspects(
+        self,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        domain: Domain | None = None,
+        aspects: File = None,
+        columns: Columns = None,
+    ) -> Iterator[Opinions]:
+        """What each review says of what, in constant memory."""
+        analyser = self._analyser(domain, aspects=aspects)
+        for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH_TO_DISCOVER_FROM):
+            for review, found in zip(batch, analyser.opinions(batch), strict=True):
+                yield Opinions(review.id, text_of(review), found)
+
+    def noise(self, file: File = None, *, subject: str | None = None, columns: Columns = None) -> list[Flagged]:
+        """The reviews that reports leave out."""
+        judged = self._judged(file, subject, columns)
+        return [Flagged(one.review.id, one.text, one.noise) for one in judged if one.noise]
+
+    def words(
+        self,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        dictionary: File = None,
+        stop_words: File = None,
+        top: int = 30,
+        themes: int = 6,
+        columns: Columns = None,
+    ) -> WordTables:
+        """Frequencies, co-occurrence and themes, without the noise."""
+        from caifeng.reviews.themes import themes as find_themes
+        from caifeng.reviews.words import frequencies, pairs
+
+        vocabulary = _vocabulary(dictionary, stop_words)
+        judged = self._judged(file, subject, columns)
+        counted = [one for one in judged if not one.noise]
+        self._folder.notify(f"Counted {len(counted):,} reviews, and left out {len(judged) - len(counted):,} as noise.")
+        texts, liked = [one.text for one in counted], [one.stance == "positive" for one in counted]
+        terms = vocabulary.terms(texts)
+        return WordTables(frequencies(terms, liked, top), pairs(terms, top), find_themes(texts, terms, liked, themes))
+
+    def report(self, file: File = None, **options: Unpack[ReportOptions]) -> Report:
+        """One range of `dates` narrows it, and several split it. `total` and `selection` say what the file does not."""
+        return self.report_with_reviews(file, **options)[0]
+
+    def report_with_reviews(
+        self,
+        file: File = None,
+        *,
+        subject: str | None = None,
+        domain: Domain | None = None,
+        by: str | None = None,
+        dates: str | Sequence[str] = (),
+        language: Language = "zh",
+        title: str | None = None,
+        total: int | None = None,
+        selection: str | None = None,
+        model: File = None,
+        aspects: File = None,
+        dictionary: File = None,
+        stop_words: File = None,
+        columns: Columns = None,
+    ) -> tuple[Report, list[Judged]]:
+        """The report, and each review as it was judged."""
+        from caifeng.output.wording import Wording
+        from caifeng.reviews.periods import date_range
+        from caifeng.reviews.report.building import Reporter
+        from caifeng.workspace.reviews.reports import column_values, split, title_of, within
+
+        t, analyser = Wording(language), self._analyser(domain, model=model, aspects=aspects)
+        ranges = list(map(date_range, [dates] if isinstance(dates, str) else dates))
+        reporter = Reporter(analyser, _vocabulary(dictionary, stop_words), language)
+        entries = within(self._folder, list(entries_in(self._folder, file, subject, columns)), ranges)
+        if not entries:
+            raise CaifengError(f"{file} holds no reviews.")
+        if total is not None and total < len(entries):
+            raise UsageError(f"--total is {total:,}, but that is fewer than the {len(entries):,} here.")
+        reviews, values = [entry.record for entry in entries], column_values(entries, by)
+        del entries
+        self._folder.progress(f"Reading {len(reviews):,} reviews")
+        judged = analyser.judge(reviews)
+        title, groups = title or title_of(t, reviews, file), split(t, judged, by, values, ranges)
+        return reporter.report(title, judged, groups, total=total, selection=selection), judged
+
+    def train(
+        self,
+        output: str | Path,
+        file: File = None,
+        *,
+        method: str = "linear",
+        domain: Domain | None = None,
+        vectors: File = None,
+        columns: Columns = None,
+    ) -> Trained:
+        """Learns a model from the user's stars or labels, for `model=` above."""
+        from caifeng.workspace.reviews.training import train
+
+        return train(self._folder, output, file, method=method, domain=domain, vectors=vectors, columns=columns)
+
+    def save(self, result: Report | WordTables, output: str | Path) -> None:
+        """A report as a page (.html) or as its numbers (.xlsx); the tables of words as .xlsx."""
+        from caifeng.output.spreadsheets import write_workbook
+        from caifeng.workspace.reviews.outputs import write_report
+
+        if isinstance(result, WordTables):
+            self.check_output(output, None, ".xlsx")
+            write_workbook(asdict(result), output)
+        else:
+            self.check_output(output, None, ".html", ".xlsx")
+            write_report(result, Path(output))
+
+    def check_output(self, output: str | Path, file: File, *suffixes: str) -> None:
+        """Refuses a wrong name before the work, and never lets a result take the place of its input."""
+        from caifeng.workspace.reviews.outputs import check_output
+
+        check_output(Path(output), file, suffixes)
+
+    def _analyser(self, domain: Domain | None, *, model: File = None, aspects: File = None) -> Analyser:
+        return Analyser(domain, model=model, aspects=aspects, guess=partial(guessed_domain, self._folder))
+
+    def _judged(self, file: File, subject: str | None, columns: Columns) -> list[Judged]:
+        return self._analyser(None).judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)
+
+    def _batches(self, rows: Iterable[T], size: int) -> Iterator[list[T]]:
+        rest, done = iter(rows), 0
+        while batch := list(islice(rest, size)):
+            yield batch
+            done += len(batch)
+            self._folder.progress(f"{done:,} reviews read")
+
+
+def _vocabulary(dictionary: File, stop_words: File) -> Vocabulary:
+    from caifeng.reviews.words import Vocabulary, read_list
+
+    return Vocabulary(*(read_list(Path(file)) if file else () for file in (dictionary, stop_words)))

@@ -1,0 +1,66 @@
+"""The files that the jobs on reviews write."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from caifeng.errors import UsageError
+from caifeng.output.spreadsheets import replacing, write_table, write_workbook
+from caifeng.records import Review
+from caifeng.reviews.analyser import Score
+from caifeng.workspace.files.inputs import Entry
+
+if TYPE_CHECKING:
+    from caifeng.reviews.report.data import Report
+
+_ADDED = ("sentiment", "sentiment_positive", "sentiment_words")
+
+
+def check_output(output: Path, file: str | Path | None, suffixes: Sequence[str]) -> None:
+    if output.suffix.lower() not in suffixes:
+        raise UsageError(f"{output}: the name must end in {' or '.join(suffixes)}, which tells the format.")
+    if not output.parent.is_dir():
+        raise UsageError(f"{output}: there is no folder {output.parent}.")
+    if file and output.exists() and Path(file).exists() and output.samefile(file):
+        raise UsageError(f"{output} is the file being read. Give the result another name.")
+
+
+def header_of(entries: Iterable[Entry[Review]]) -> list[str]:
+    """A later row or sheet can bring a column that the first lacks."""
+    header: dict[str, object] = {}
+    for entry in entries:
+        if not header.keys() >= entry.cells.keys():
+            header.update(dict.fromkeys((*entry.header, *entry.cells)))
+    return list(header)
+
+
+def write_scores(scored: Iterable[tuple[Entry[Review], Score]], header: list[str], output: Path) -> int:
+    added = [_unused(name, header) for name in _ADDED]
+
+    def row(entry: Entry[Review], score: Score) -> dict[str, object]:
+        values = ("placeholder", None, None) if score.placeholder else (score.label, score.positive, score.words)
+        return {**entry.cells, **dict(zip(added, values, strict=True))}
+
+    return write_table((row(*pair) for pair in scored), output, [*header, *added])
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    return _unused(f"{name}_new", taken) if name in taken else name
+
+
+def write_report(report: Report, output: Path) -> None:
+    from tempfile import TemporaryDirectory
+
+    from caifeng.reviews.report.tables import sheets
+    from caifeng.reviews.report.views import page
+
+    if output.suffix.lower() == ".xlsx":
+        write_workbook(sheets(report), output)
+        return
+    with TemporaryDirectory() as scratch:
+        write_workbook(sheets(report), workbook := Path(scratch, "numbers.xlsx"))
+        html = page(report, workbook.read_bytes())
+    with replacing(output) as stream:
+        stream.write(html.encode(errors="replace"))

@@ -1,0 +1,172 @@
+"""Advice on a need, and products side by side."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.output.wording import Language
+from caifeng.shop import prices
+from caifeng.shop.advice import ranking, terms
+from caifeng.shop.advice.needs import loosened, read_need
+from caifeng.shop.advice.results import Advice, Compared, Comparison, Need, Pick
+from caifeng.shop.advice.weighing import Evidence
+from caifeng.shop.queries import parse
+from caifeng.shop.results import Listing, Product
+from caifeng.shop.titles import read, spelled
+from caifeng.shop.vocabulary import Vocabulary
+from caifeng.store import groups, ledger, offers
+from caifeng.store.database import Database
+from caifeng.text.words import words
+from caifeng.workspace.shop import search as shop_search
+from caifeng.workspace.shop.candidates import Candidate, evidence_on, fitting, quotes_on
+from caifeng.workspace.shop.evidence import catch_up
+from caifeng.workspace.shop.products import vocabulary_of
+
+if TYPE_CHECKING:
+    from caifeng.workspace import Workspace
+
+_MOST_PICKS, _MOST_COMPARED = 50, 8
+_STRENGTHS, _ASPECTS = 2, 10
+_AS_GOOD = 0.97
+
+
+def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
+    if not 1 <= limit <= _MOST_PICKS:
+        raise UsageError(f"--limit must be from 1 to {_MOST_PICKS}.")
+    db, known = _current(workspace)
+    need = read_need(text, known, lambda word: offers.holders(db, word) > 0)
+    if not any(map(str.isalnum, need.query.words)):
+        raise UsageError("The need names no goods. Add a kind, a brand or a model, as in 3000以内 拍照好的手机.")
+    loose = loosened(need) if need.query.kind else need
+    candidates = fitting(db, known, need) or fitting(db, known, loose)
+    bodies, wanted = evidence_on(db, candidates), need.aspects
+    scores = ranking.scores(need, bodies, [own.title for own in candidates], [own.price for own in candidates])
+    spoken_of, places = False, []
+    for n, body in enumerate(bodies):
+        voices = [ranking.voices_on(body, name) for name in wanted]
+        if any(voices) or (not wanted and (body.pleased or body.tags or body.rating)):
+            spoken_of = True
+            if not any(ranking.is_faulted(body, name) for name in wanted):
+                # An unknown price is not within a budget, so such goods only fill the list.
+                unsure = need.has_budget() and candidates[n].price is None, sum(count < ranking.FEW for count in voices)
+                places.append((unsure, -scores[n], n))
+    picks = [_pick(db, candidates[n], bodies[n], wanted, scores[n]) for *_, n in sorted(places)[:limit]]
+    if picks:
+        return Advice(text, need, len(candidates), _unmet(need, picks, known), picks, None)
+    exist = candidates or fitting(db, known, loose, judged_only=False)
+    return Advice(text, need, len(candidates), (), [], "praise" if spoken_of else "evidence" if exist else "products")
+
+
+def _pick(db: Database, candidate: Candidate, body: Evidence, wanted: Sequence[str], score: float) -> Pick:
+    product, quotes = _product(db, candidate), quotes_on(db, candidate)
+    cheapest = prices.cheapest(product.listings)
+    reasons = [name for name in wanted if ranking.voices_on(body, name)] or ranking.strengths(body)[:_STRENGTHS]
+    return Pick(
+        product.id,
+        cheapest.offer.title if cheapest else product.title,
+        cheapest,
+        tuple(ranking.standing(body, name, quotes) for name in reasons),
+        ranking.drawback(body, quotes),
+        tuple(name for name in wanted if ranking.voices_on(body, name) < ranking.FEW),
+        body.basis(),
+        round(score, 3),
+    )
+
+
+def _unmet(need: Need, picks: Sequence[Pick], known: Vocabulary) -> tuple[str, ...]:
+    titles = " ".join(read(pick.title, known=known).text + pick.title.lower() for pick in picks)
+    named = [own._replace(name=" ") for own in known.mentions(need.query.words) if own.role in ("brand", "kind")]
+    asked = (word for word in words(spelled(need.query.words, named)) if len(word) > 1)
+    numbers, joined = re.findall(r"\d+", titles), titles.replace(" ", "")
+    return tuple(word for word in asked if word not in (numbers if word.isdigit() else joined))
+
+
+def compare(workspace: Workspace, names: Sequence[str]) -> Comparison:
+    if isinstance(names, str) or not 2 <= len(names) <= _MOST_COMPARED:
+        raise UsageError(f"Name 2 to {_MOST_COMPARED} products, as in: caifeng shop compare p3 p8.")
+    db, known = _current(workspace)
+    candidates = [_named(workspace, db, known, name) for name in names]
+    keys = [own.product or own.title for own in candidates]
+    if repeated := [name for name, key in zip(names, keys, strict=True) if keys.count(key) > 1]:
+        raise UsageError(f"{' and '.join(repeated)} are one product. `caifeng shop show` lists its offers.")
+    bodies, products = evidence_on(db, candidates), [_product(db, own) for own in candidates]
+    variants = [_variants(product) for product in products]
+    shared = next((name for name in variants[0] if name and all(name in own for own in variants)), None)
+    categories, compared = _most_judged(bodies), []
+    for candidate, product, body, own in zip(candidates, products, bodies, variants, strict=True):
+        cheapest, quotes = own[shared] if shared else prices.cheapest(own.values()), quotes_on(db, candidate)
+        compared.append(
+            Compared(
+                product.id,
+                cheapest.offer.title if cheapest else product.title,
+                cheapest,
+                list(own.values()),
+                workspace.shop.history(cheapest.record) if cheapest else [],
+                [
+                    ranking.standing(body, name, quotes) if ranking.voices_on(body, name) else None
+                    for name in categories
+                ],
+                ranking.drawback(body, quotes),
+                body.basis(),
+            )
+        )
+    return Comparison(compared, categories, shared)
+
+
+def _named(workspace: Workspace, db: Database, known: Vocabulary, name: str) -> Candidate:
+    """By an id or a URL; else the most offered of the products that the words fit best."""
+    try:
+        number = ledger.resolve(db, "product", workspace.shop.product(name).id or "")
+    except CaifengError:
+        if not any(map(str.isalpha, name)) or re.fullmatch(r"[pr]\d+|\w+:\S+", name.strip()):
+            raise
+        if not (found := fitting(db, known, Need(parse(name, known), ()), judged_only=False)):
+            raise CaifengError(f"No stored product fits {name}. Try other words, or import its offers.") from None
+        best = max((own for own in found if own.fit >= _AS_GOOD * found[0].fit), key=lambda own: len(own.offers))
+        workspace.notify(f"{name}: taken for {_product(db, best).title}")
+        return best
+    return Candidate(number, offers=groups.members_of(db, "product", number or 0))
+
+
+def _variants(product: Product) -> dict[str, Listing]:
+    names = dict.fromkeys(listing.variant for listing in product.listings)
+    found = {name: prices.cheapest(own for own in product.listings if own.variant == name) for name in names}
+    return {name: listing for name, listing in found.items() if listing}
+
+
+def _most_judged(bodies: Sequence[Evidence]) -> list[str]:
+    """Each product has an equal say, however many reviews it has."""
+    shares: Counter[str] = Counter()
+    for body in bodies:
+        names = (name for name in body.categories() if name not in terms.listed("incidental"))
+        voices = Counter({name: ranking.voices_on(body, name) for name in names})
+        shares.update({name: 50 + 1000 * count // voices.total() for name, count in voices.items() if count})
+    return [name for name, _ in shares.most_common(_ASPECTS)]
+
+
+def save(result: Advice | Comparison, output: Path, language: Language) -> None:
+    from caifeng.output.spreadsheets import replacing
+    from caifeng.shop.advice.pages import page
+    from caifeng.workspace.reviews.outputs import check_output
+
+    check_output(output, None, (".html",))
+    with replacing(output) as stream:
+        stream.write(page(result, language).encode(errors="replace"))
+
+
+def _product(db: Database, candidate: Candidate) -> Product:
+    if candidate.product is None:
+        return Product(None, candidate.title, None, None, [])
+    members = groups.members_of(db, "product", candidate.product)
+    return shop_search.product(db, candidate.product, members, candidate.offers[0], candidate.offers)
+
+
+def _current(workspace: Workspace) -> tuple[Database, Vocabulary]:
+    db, known = workspace.database(), vocabulary_of(workspace)
+    catch_up(workspace, known)
+    return db, known

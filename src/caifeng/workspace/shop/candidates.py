@@ -1,0 +1,105 @@
+"""The products that fit a need, each with the evidence on it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+import msgspec
+
+from caifeng.shop.advice.evidence import Quotes, Reviewed, Tag
+from caifeng.shop.advice.results import Need
+from caifeng.shop.advice.weighing import Evidence
+from caifeng.shop.search import Ranking
+from caifeng.shop.titles import Title
+from caifeng.shop.vocabulary import Vocabulary
+from caifeng.store import evidence, offers
+from caifeng.store.database import Database
+from caifeng.workspace.shop.products import titles_of
+
+_LOOKED_AT, _SCORED = 50_000, 5000
+_FITS, _NEARLY = 0.5, 0.85
+"""The least score of a title, and its least share of the best."""
+
+_title = msgspec.msgpack.Decoder(Title).decode
+_summary = msgspec.msgpack.Decoder(Reviewed).decode
+_tags = msgspec.msgpack.Decoder(list[Tag]).decode
+_quotes = msgspec.msgpack.Decoder(Quotes).decode
+
+
+@dataclass(slots=True)
+class Candidate:
+    product: int | None
+    """None for goods that have reviews and no offer."""
+    title: str = ""
+    offers: list[int] = field(default_factory=list)
+    """The product's that fit the need, the best fit first."""
+    subjects: list[int] = field(default_factory=list)
+    price: float | None = None
+    fit: float = 0
+
+
+def fitting(db: Database, known: Vocabulary, need: Need, *, judged_only: bool = True) -> list[Candidate]:
+    """The best fit first. An accessory, another kind or another brand never fits, however well it is reviewed."""
+    query = need.query
+    ranking = Ranking(query, known, offers.count(db), cache(partial(offers.holders, db)))
+    kinds = known.families.get(query.kind, {query.kind}) if query.kind else set()
+
+    def fit(title: Title) -> float:
+        refused = title.brand in need.without or any((own, title.brand) in known.offshoots for own in need.without)
+        is_brand = query.brand in (None, title.brand) or (query.brand, title.brand) in known.offshoots
+        return ranking.score(title) if is_brand and not refused and (not kinds or title.kind in kinds) else 0
+
+    unsold = [(n, name, _title(title)) for n, name, title in evidence.unlinked(db, kinds)]
+    unsold_fits = [fit(title) for _, _, title in unsold]
+    filters = offers.Filters(None, None, *(None if end is None else float(end) for end in (query.least, query.most)))
+    fits: dict[int, float] = {}
+    owners: dict[int, int] = {}
+    titles: dict[int, Title] = {}
+    for wanted in ranking.attempts(as_typed=True):
+        if wanted and all(wanted):
+            found = offers.find(db, wanted, filters, "relevance", _LOOKED_AT)
+            owners = evidence.products_of(db, found, judged_only=judged_only)
+            titles = titles_of(db, list(owners)[:_SCORED])
+            fits = {n: fit(title) for n, title in titles.items()}
+            if max(fits.values(), default=0) >= _FITS:
+                break
+    least = max(_FITS, _NEARLY * max([*fits.values(), *unsold_fits], default=0))
+    passing = sorted((n for n in fits if fits[n] >= least), key=lambda n: -fits[n])
+    prices = evidence.lowest_prices(db, passing)
+    candidates: dict[Hashable, Candidate] = {}
+    for n in passing:
+        if (product := owners[n]) in prices or not judged_only:
+            candidates.setdefault(
+                product, Candidate(product, titles[n].text, price=prices.get(product), fit=fits[n])
+            ).offers.append(n)
+    for (n, name, title), own in zip(unsold, unsold_fits, strict=True):
+        if own >= least:
+            same = (title.brand, title.kind, title.models, title.grades) if title.models else name
+            candidates.setdefault(same, Candidate(None, name, fit=own)).subjects.append(n)
+    return sorted(candidates.values(), key=lambda own: -own.fit)
+
+
+def evidence_on(db: Database, candidates: Sequence[Candidate]) -> list[Evidence]:
+    """Also gives each product its subjects."""
+    products = [own.product for own in candidates if own.product]
+    subjects, tags, ratings = defaultdict(list), defaultdict(list), defaultdict(list)
+    for product, n in evidence.subjects_of(db, products):
+        subjects[product].append(n)
+    for product, site, rating, raters, packed in evidence.of_offers(db, products):
+        if packed:
+            tags[product].append((site, _tags(packed)))
+        if rating is not None:
+            ratings[product].append((rating, raters or 1))
+    for own in candidates:
+        own.subjects = subjects[own.product] if own.product else own.subjects
+    summaries = evidence.summaries(db, (n for own in candidates for n in own.subjects))
+    return [
+        Evidence((_summary(summaries[n]) for n in own.subjects), tags[own.product or 0], ratings[own.product or 0])
+        for own in candidates
+    ]
+
+
+def quotes_on(db: Database, candidate: Candidate) -> list[Quotes]:
+    """Those of the most reviewed listing first."""
+    return list(map(_quotes, sorted(evidence.quotes(db, candidate.subjects), key=len, reverse=True)))

@@ -1,0 +1,139 @@
+"""Keeps what buyers say of each listing summed up, at a cost that follows what has changed."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+from zlib import crc32
+
+import msgspec
+
+from caifeng.records import Offer, Review
+from caifeng.reviews.analyser import Analyser
+from caifeng.reviews.aspects import opinions
+from caifeng.reviews.lexicon import DATA
+from caifeng.shop.advice import terms
+from caifeng.shop.advice.evidence import TagReader, reviewed
+from caifeng.shop.titles import Title, read
+from caifeng.shop.vocabulary import Vocabulary
+from caifeng.store import evidence, groups, records, revisions
+from caifeng.store.database import Database
+from caifeng.store.records import Stored
+from caifeng.version import __version__
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.shop import products
+
+_MOST_REVIEWS = 3000
+"""Of one listing, the last stored. More would move a share by less than a point."""
+_BATCH = 2000
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class _Subject(NamedTuple):
+    name: str
+    site: str
+    revision: int
+    title: str
+    reading: Title
+    reviews: Sequence[Stored[Review]]
+
+
+def catch_up(folder: Folder, known: Vocabulary) -> None:
+    if folder.as_is:
+        return
+    db = folder.database()
+    latest = revisions.latest(db)
+    products.catch_up(folder, known)
+    reader = crc32(f"{__version__} {known.digest}".encode())
+    if revisions.watermark(db, "evidence reader") != reader:
+        with db.transaction():
+            evidence.clear(db)
+            revisions.set_watermark(db, "evidence reader", reader)
+            revisions.set_watermark(db, "evidence", 0)
+    if (seen := revisions.watermark(db, "evidence")) >= latest:
+        return
+    _take_offers(db, seen, known)
+    # The linear model is enough: most reviews of goods have stars, and it only chooses between quotations.
+    done, analyser = 0, Analyser("shop", model=DATA / "shop.npz")
+    for family, batch in _batches(db, evidence.outdated(db, seen), known):
+        _take_reviews(db, batch, family, analyser)
+        folder.progress(f"Read {(done := done + sum(len(own.reviews) for own in batch)):,} reviews")
+    _link(db, known)
+    revisions.set_watermark(db, "evidence", latest)
+
+
+def _take_offers(db: Database, seen: int, known: Vocabulary) -> None:
+    changed, reader = records.changed(db, seen, Offer), TagReader()
+    while batch := list(islice(changed, _BATCH)):
+        tagged = {n: offer.review_tags for n, _, offer in batch if offer.review_tags}
+        families = {n: terms.family_of(title.kind, known) for n, title in products.titles_of(db, tagged).items()}
+        tags = dict(zip(tagged, reader.read([(tagged[n], families.get(n)) for n in tagged]), strict=True))
+        rows = [
+            evidence.OfferRow(
+                n,
+                own.site or "",
+                own.id,
+                own.title,
+                own.rating,
+                own.review_count,
+                _encode(tags[n]) if tags.get(n) else None,
+            )
+            for n, _, own in batch
+        ]
+        with db.transaction():
+            evidence.save_offers(db, rows)
+
+
+def _batches(db: Database, names: Sequence[str], known: Vocabulary) -> Iterator[tuple[str | None, list[_Subject]]]:
+    """Goods of one family go together, since a word means the same in all their reviews."""
+    waiting: dict[str | None, list[_Subject]] = defaultdict(list)
+    sizes: Counter[str | None] = Counter()
+    for subject in (subject for name in names for subject in _subjects(db, name, known)):
+        family = terms.family_of(subject.reading.kind, known)
+        waiting[family].append(subject)
+        sizes[family] += len(subject.reviews)
+        if sizes[family] >= _BATCH:
+            del sizes[family]
+            yield family, waiting.pop(family)
+    yield from waiting.items()
+
+
+def _subjects(db: Database, name: str, known: Vocabulary) -> Iterator[_Subject]:
+    by_site: dict[str, deque[Stored[Review]]] = defaultdict(lambda: deque(maxlen=_MOST_REVIEWS))
+    revision = 0
+    for row in records.scan(db, Review, subject=name):
+        revision = max(revision, row.revision)
+        if row.record.domain != "film" and row.record.parent is None:
+            by_site[row.record.site or ""].append(row)
+    for site, rows in by_site.items():
+        [(title, _)] = Counter(row.record.subject for row in rows if row.record.subject).most_common(1) or [("", 0)]
+        yield _Subject(name, site, revision, title, read(title, known=known), rows)
+
+
+def _take_reviews(db: Database, batch: Sequence[_Subject], family: str | None, analyser: Analyser) -> None:
+    # Noise is judged listing by listing, so that the result does not depend on what else arrived with it.
+    judged = [analyser.judge([row.record for row in own.reviews], aspects=False) for own in batch]
+    texts = [one.text for some in judged for one in some if not one.noise]
+    found = iter(opinions(texts, terms.goods(family)))
+    rows = []
+    for own, some in zip(batch, judged, strict=True):
+        whole = [
+            msgspec.structs.replace(one, place=row.n, opinions=() if one.noise else next(found))
+            for one, row in zip(some, own.reviews, strict=True)
+        ]
+        summary, quotes = reviewed(whole, analyser)
+        row = evidence.SubjectRow(*own[:4], own.reading.kind, _encode(own.reading), _encode(summary))
+        rows.append((row, _encode(quotes)))
+    with db.transaction():
+        for row, packed in rows:
+            evidence.save_subject(db, row, packed)
+
+
+def _link(db: Database, known: Vocabulary) -> None:
+    """Reviews that name no stored offer go to the product that their title matches."""
+    evidence.link_by_name(db)
+    decode = msgspec.msgpack.Decoder(Title).decode
+    found = ((n, products.product_for(db, known, decode(title))) for n, _, title in evidence.unlinked(db))
+    pairs = [(groups.members_of(db, "product", product)[0], n) for n, product in found if product]
+    with db.transaction():
+        evidence.link(db, pairs)

@@ -1,0 +1,51 @@
+"""All about a topic, as data and as a page."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import cast, get_args
+
+from markupsafe import Markup
+
+from caifeng.news.about import about
+from caifeng.news.results import Development, Point, Profile, Tone, Topic
+from caifeng.news.tone import Label, tones
+from caifeng.output.charts import Series, line_chart
+from caifeng.output.html import render
+from caifeng.output.spreadsheets import replacing
+from caifeng.output.wording import Language, Wording
+from caifeng.records import Article
+from caifeng.store import records
+from caifeng.store.database import Database
+from caifeng.workspace.reviews.outputs import check_output
+from caifeng.workspace.topics.updates import rarity
+
+_READ = 80
+"""So many stories, evenly spread, stand for a larger topic."""
+
+
+def profile(db: Database, topic: Topic, timeline: Sequence[Development], curve: Sequence[Point]) -> Profile:
+    stories = [story for development in timeline for story in development.stories]
+    read = [cast(Article, records.get(db, story.records[0])) for story in stories[:: -(len(stories) // -_READ)]]
+    labels = Counter(tones(read))
+    positive, neutral, negative = (round(labels[label] / len(read), 3) for label in get_args(Label))
+    tone = Tone(positive, neutral, negative, len(read))
+    return Profile(topic, *about(read, rarity(db)), tone, tuple(timeline), tuple(curve))
+
+
+def curve_chart(topics: Sequence[Topic], points: Sequence[Point], title: str) -> Markup:
+    """One line for each topic, broken where nothing was collected."""
+    levels = defaultdict(list)
+    for point in points:
+        levels[point.topic].append(point.level)
+    starts = sorted({point.start for point in points})
+    hourly, years = any(start.hour for start in starts), len({start.year for start in starts})
+    labels = [start.strftime("%m-%d %H:00" if hourly else "%Y-%m-%d" if years > 1 else "%m-%d") for start in starts]
+    return line_chart(labels, [Series(topic.headline, levels[topic.id]) for topic in topics], title=title)
+
+
+def write_page(profiles: Sequence[Profile], points: Sequence[Point], output: Path, language: Language) -> None:
+    check_output(output, None, [".html"])
+    chart = curve_chart([own.topic for own in profiles], points, Wording(language)("topics.curve"))
+    with replacing(output) as stream:
+        stream.write(render("topic.html", language=language, profiles=profiles, chart=chart).encode(errors="replace"))

@@ -1,0 +1,152 @@
+"""The tasks that read a whole file, or all stored articles, and store nothing."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from caifeng.errors import CaifengError, UsageError
+from caifeng.news import stream, tasks
+from caifeng.news.heat import DAY
+from caifeng.news.results import Linked, Method, Novelty, Placed, Segmented, Tracked
+from caifeng.news.stories import Lead, headline
+from caifeng.news.stream import Arrival, Found
+from caifeng.records import Article, Offer
+from caifeng.store import ledger, records
+from caifeng.text.decoding import decode
+from caifeng.text.normalise import fold, squeeze
+from caifeng.workspace.files.inputs import open_file, read_records, read_rows
+from caifeng.workspace.folder import Folder
+
+Source = str | Path | None
+Columns = Mapping[str, str] | None
+
+
+def detect(folder: Folder, file: Source, columns: Columns, method: Method, granularity: float) -> list[Placed]:
+    arrivals = in_time_order(_articles(folder, file, columns))
+    folder.progress(f"Finding topics among {len(arrivals):,} articles")
+    found = stream.detect(arrivals, granularity) if method == "average-link" else classic(arrivals, method, granularity)
+    numbers = {topic: n for n, topic in enumerate(dict.fromkeys(own.topic for own in found), 1)}
+    # Another method's topics must not be mistaken for those that the workspace keeps.
+    ids = {topic: ledger.spell("topic", n) if file else f"c{n}" for topic, n in numbers.items()}
+    return [
+        Placed(article.id, ids[own.topic], own.development, own.story, own.routine, headline(article), article.url)
+        for (_, _, article), own in sorted(zip(arrivals, found, strict=True))
+    ]
+
+
+def classic(arrivals: Sequence[Arrival], method: Method, granularity: float) -> list[Found]:
+    """These methods know no developments, so each story is one."""
+    from caifeng.news.methods import METHODS, MOST_ARTICLES
+    from caifeng.news.stories import lead
+
+    if method not in METHODS:
+        raise UsageError(f"There is no method {method!r}. Choose average-link, {', '.join(METHODS)}.")
+    if len(arrivals) > MOST_ARTICLES:
+        raise UsageError(f"{method} takes at most {MOST_ARTICLES:,} articles. The default method takes any number.")
+    if not arrivals:
+        return []
+    stories = tasks.stories_of(arrivals)
+    labels, firsts = METHODS[method](stories.vectors, granularity).tolist(), [arrivals[n] for n in stories.originals]
+    found = [Found(label, n, n, lead(article).routine) for label, (n, _, article) in zip(labels, firsts, strict=True)]
+    return [found[place] for place in stories.places]
+
+
+def segment(folder: Folder, file: str | Path, columns: Columns) -> Iterator[Segmented]:
+    from caifeng.news.segments import starts
+
+    for article in _bulletins(folder, file, columns):
+        found = starts(article.text)
+        yield Segmented(article.id, tuple(found), tuple(squeeze(article.text[n : n + 30]) for n in found))
+
+
+def new_events(folder: Folder, file: Source, columns: Columns) -> list[Novelty]:
+    arrivals = in_time_order(_articles(folder, file, columns))
+    if not arrivals:
+        return []
+    ids = [arrival.article.id or arrival.article.url for arrival in arrivals] + [None]
+    return [
+        Novelty(article.id, novelty >= tasks.NEW, round(novelty, 3), ids[nearest], headline(article))
+        for (_, _, article), novelty, nearest in sorted(
+            zip(arrivals, *(own.tolist() for own in tasks.novelties(arrivals)), strict=True)
+        )
+    ]
+
+
+def link(folder: Folder, pairs: str | Path, among: Source, columns: Columns) -> list[Linked]:
+    """A side is a story's text, an object with `title` and `text`, or the id or URL of a story `among` others."""
+    rows = list(read_rows(folder, pairs, ["left", "right"], ["id"], columns))
+    articles = _articles(folder, among, None) if among else []
+    known = _names(articles)
+
+    def place(side: Offer, row: str) -> int:
+        text = str(side.extra.get("text") or "")
+        name = side.title + text or side.id or ""
+        if name not in known:
+            if name.isascii() and " " not in name:
+                where = f"in {among}" if among else "and no --stories FILE was given"
+                raise CaifengError(f"{pairs}, pair {row}: {name!r} is no text, and no story has that id {where}.")
+            known[name] = len(articles)
+            articles.append(Article(title=side.title, text=text) if text else Article(text=side.title))
+        return known[name]
+
+    sides = np.array([[place(row[side], row["id"]) for side in ("left", "right")] for row in rows])
+    if not rows:
+        return []
+    arrivals = in_time_order(articles)
+    scores = tasks.links(arrivals, *_ranks(arrivals)[sides].T).tolist()
+    return [Linked(row["id"], score >= tasks.LINKED, round(score, 3)) for row, score in zip(rows, scores, strict=True)]
+
+
+def track(folder: Folder, file: Source, columns: Columns, examples: Sequence[str], phrase: str) -> list[Tracked]:
+    if not examples and not phrase.strip():
+        raise UsageError("Say what to track: a phrase, or the ids of a few stories with --example.")
+    articles = _articles(folder, file, columns)
+    known, arrivals = _names(articles), in_time_order(articles)
+    if unknown := [example for example in examples if example not in known]:
+        raise CaifengError(f"No story in {file or 'the workspace'} has the id or URL {unknown[0]}.")
+    if not articles:
+        return []
+    stories, ranks = tasks.stories_of(arrivals, [Lead(fold(phrase), "", False)]), _ranks(arrivals)
+    if not examples and not stories.extras.nnz:
+        raise UsageError(f"{phrase!r} has no word that could tell one topic from another.")
+    scores = tasks.track(stories, tasks.topics_of(arrivals), [ranks[known[example]] for example in examples])[
+        ranks
+    ].tolist()
+    return [
+        Tracked(own.id, score >= tasks.ON_TOPIC, round(score, 3), own.published, headline(own), own.url)
+        for own, score in zip(articles, scores, strict=True)
+    ]
+
+
+def in_time_order(articles: Sequence[Article]) -> list[Arrival]:
+    """Numbered from 1 as given. An undated article counts as of the dated one before it."""
+    moments = (article.published or article.observed for article in articles)
+    times = [moment.timestamp() / DAY if moment else None for moment in moments]
+    time, arrivals = next(filter(None, times), 0.0), []
+    for number, (article, own) in enumerate(zip(articles, times, strict=True), 1):
+        arrivals.append(Arrival(number, time := own or time, article))
+    return sorted(arrivals, key=lambda arrival: arrival.time)
+
+
+def _articles(folder: Folder, file: Source, columns: Columns) -> list[Article]:
+    if file is None:
+        return [row.record for row in records.scan(folder.database(), Article)]
+    return list(read_records(folder, file, Article, columns))
+
+
+def _bulletins(folder: Folder, file: str | Path, columns: Columns) -> Iterable[Article]:
+    """A text file is one bulletin. As a table, each of its paragraphs would be one."""
+    if columns or Path(file).suffix.lower() != ".txt":
+        return read_records(folder, file, Article, columns)
+    with open_file(file) as opened:
+        return [Article(id="1", text=decode(opened.stream.read()))]
+
+
+def _names(articles: Sequence[Article]) -> dict[str, int]:
+    return {name: n for n, article in enumerate(articles) for name in (article.id, article.url) if name}
+
+
+def _ranks(arrivals: Sequence[Arrival]) -> np.ndarray:
+    """For each article as given, its place in order of time."""
+    return np.argsort([arrival.number for arrival in arrivals])

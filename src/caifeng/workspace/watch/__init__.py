@@ -1,0 +1,1 @@
+"""Collecting on a schedule, alerts and briefings."""

@@ -1,0 +1,42 @@
+"""The entries of `caifeng.toml`, for people to look over."""
+
+import time
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+from caifeng.store import alerts, watching
+from caifeng.store.database import FILE_NAME
+from caifeng.workspace.folder import Folder
+from caifeng.workspace.watch.results import Watched
+from caifeng.workspace.watch.settings import Settings
+
+_LATELY = timedelta(days=2)
+
+
+def entries(folder: Folder, settings: Settings) -> Iterator[Watched]:
+    db = folder.database() if (folder.path / FILE_NAME).exists() else None
+    for name, url in settings.feeds.items():
+        if db and (visit := watching.last_visit(db, url)):
+            state = ": ".join(filter(None, (visit.outcome, visit.detail)))
+            if causes := watching.unread(db, alerts.mark(db, "crawl"), url, time.time() - _LATELY.total_seconds()):
+                state += f"; {unread_stories(causes)}"
+            yield Watched("feed", name, url, state=state, visited=visit.time.replace(microsecond=0))
+        else:
+            yield Watched("feed", name, url)
+    for word in settings.keywords:
+        yield Watched("keyword", word, to=settings.to)
+    for name, subject in settings.subjects.items():
+        words = (*subject.aliases, *(f"+{w}" for w in subject.required), *(f"-{w}" for w in subject.excluded))
+        yield Watched("subject", name, " ".join(words), subject.to)
+    for name, price in settings.prices.items():
+        rules = (
+            price.under and f"under {price.under.normalize():f}",
+            price.low and f"{price.low / timedelta(days=1):g}-day low",
+        )
+        yield Watched("price", name, ", ".join((*price.offers, *map(str, filter(None, rules)))), price.to)
+    for name in settings.recipients:
+        yield Watched("recipient", name)
+
+
+def unread_stories(causes: Iterable[tuple[str, int]]) -> str:
+    return "stories that could not be read: " + ", ".join(f"{count:,} {cause}" for cause, count in causes)

@@ -1,0 +1,104 @@
+"""One round of the watch: collect, judge, brief, send."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from filelock import FileLock, Timeout
+
+from caifeng.errors import CaifengError
+from caifeng.records import BEIJING
+from caifeng.store import alerts, watching
+from caifeng.store.database import Database
+from caifeng.workspace.watch.collecting import read_feeds
+from caifeng.workspace.watch.delivery import deliver
+from caifeng.workspace.watch.news import judge_news
+from caifeng.workspace.watch.results import Alert, Round
+from caifeng.workspace.watch.settings import Settings
+
+if TYPE_CHECKING:
+    from caifeng.workspace import Workspace
+
+
+@contextmanager
+def alone(db: Database) -> Iterator[None]:
+    """Two watches would send each alert twice. The system frees the lock when its process dies."""
+    lock = FileLock(db.path.with_name("locks") / "watch", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise CaifengError(f"Another `caifeng watch` is running in {db.path.parent}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def run_round(workspace: Workspace, settings: Settings) -> Round:
+    db, started, articles = workspace.database(), _now(), 0
+    problems: list[str] = []
+    last_alert = alerts.last(db)
+
+    @contextmanager
+    def step() -> Iterator[None]:
+        """A step that fails must not keep back the alerts of the others."""
+        try:
+            yield
+        except CaifengError as error:
+            problems.append(str(error))
+
+    if not alerts.mark(db, "began"):
+        with step():
+            _begin(workspace, settings, started)
+    if settings.feeds:
+        with step():
+            problems += read_feeds(workspace, settings)
+    with step():
+        articles = judge_news(workspace, settings, _now())
+    if settings.prices:
+        from caifeng.workspace.watch.prices import judge_prices
+
+        with step():
+            problems += judge_prices(workspace, settings, _now())
+    if settings.briefing or any(subject.briefing for subject in settings.subjects.values()):
+        from caifeng.workspace.watch.briefings import write_due
+
+        with step():
+            write_due(workspace, settings, _now())
+    sent, undelivered = deliver(workspace, settings, _now())
+    raised = tuple(reversed(listed(db, -1, last_alert)))
+    return Round(started, articles, raised, sent, tuple(dict.fromkeys(problems + undelivered)))
+
+
+def listed(db: Database, limit: int, after: int = 0) -> list[Alert]:
+    found = []
+    for n, watched, raised, kind, title, body, url in alerts.newest(db, limit, after):
+        told = alerts.recipients(db, n)
+        sent, waiting = (tuple(name for name, done in told if done == wanted) for wanted in (True, False))
+        time = datetime.fromtimestamp(int(raised), BEIJING)
+        found.append(Alert(n, watched or None, time, kind, title, body, url, sent, waiting))
+    return found
+
+
+def _begin(workspace: Workspace, settings: Settings, now: datetime) -> None:
+    db = workspace.database()
+    with db.transaction():
+        alerts.set_mark(db, "judged", watching.last_record(db))
+        for name in ("began", "judged at"):
+            alerts.set_mark(db, name, now.timestamp())
+    if settings.feeds:
+        workspace.notify("This is the first round. What the feeds hold now is stored, and raises no alert.")
+    if not settings.recipients:
+        workspace.notify("There is no recipient, so alerts are only listed. `caifeng watch recipient NAME` adds one.")
+    for name, recipient in settings.recipients.items():
+        try:
+            recipient.check()
+        except CaifengError as error:
+            raise CaifengError(f"Recipient {name}: {error}.") from None
+
+
+def _now() -> datetime:
+    return datetime.now(BEIJING)
