@@ -15,13 +15,12 @@ from caifeng.crawl.downloader import MAX_BODY, MAX_SECONDS, USER_AGENT, Reply, R
 from caifeng.crawl.fetcher import Fetcher
 from caifeng.crawl.hosts import HostClosedError
 from caifeng.errors import CaifengError
+from caifeng.extras import require
 from caifeng.records import Outcome, Page
 from caifeng.text.decoding import decode
 
-try:
-    from playwright.async_api import Browser, Error, Route, async_playwright
-except ImportError:
-    raise CaifengError('This needs the extra `browser`. In the caifeng folder, run: pip install ".[browser]"') from None
+require("playwright", "Driving a browser")
+from playwright.async_api import Browser, Error, Route, async_playwright  # noqa: E402
 
 _NEEDED = {"script", "xhr", "fetch"}
 _PASSED_ON = {"accept", "content-type", "referer", "x-requested-with"}

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from caifeng.errors import CaifengError
+from caifeng.extras import require
 from caifeng.learn.characters import Floats, Ints
 from caifeng.learn.vectors import Vectors, unit
 from caifeng.text.words import words
@@ -106,12 +106,9 @@ def cbow(corpus: Corpus, dimensions: int) -> Floats:
 
 
 def _word2vec(corpus: Corpus, dimensions: int, **options: float) -> Floats:
-    try:
-        from gensim.models import Word2Vec
-    except ImportError:
-        raise CaifengError(
-            "word2vec needs gensim: run `pip install 'caifeng[train]'`, or choose the method cooccurrence or glove."
-        ) from None
+    require("gensim", "word2vec, unlike the methods cooccurrence and glove,")
+    from gensim.models import Word2Vec
+
     # gensim 4.4 prints "Exception ignored" whenever a product is exactly -1, which is no fault.
     with redirect_stderr(StringIO()):
         # One worker, so that the same text gives the same vectors.

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 
 import numpy as np
 
 from caifeng.errors import CaifengError
+from caifeng.extras import require
 from caifeng.learn import logistic
 from caifeng.learn.characters import Floats
 from caifeng.learn.vectors import Vectors
@@ -47,8 +47,7 @@ def linear_fit(start: Model) -> Fit:
 
 
 def recurrent_fit(vectors: Vectors, progress: Callable[[str], None] = lambda _: None) -> Fit:
-    if not find_spec("torch"):
-        raise CaifengError("Training the recurrent model needs PyTorch: run `pip install 'caifeng[train]'`.")
+    require("torch", "Training the recurrent model")
     from caifeng.reviews import recurrent_fitting
 
     return lambda texts, targets, weights: recurrent_fitting.fit(texts, targets, weights, vectors, progress)
