@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 
+from caifeng.batches import even_parts
 from caifeng.news import stream
-from caifeng.news.joining import average_linkage, even_parts
+from caifeng.news.joining import average_linkage
 from caifeng.news.results import Method
 from caifeng.news.segments import starts
 from caifeng.news.stories import body, headline, lead

@@ -9,8 +9,6 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import TypeVar
 
-from filelock import FileLock, Timeout
-
 from caifeng.crawl.cookies import Cookies
 from caifeng.crawl.downloader import Downloader
 from caifeng.crawl.fetcher import Fetcher
@@ -22,10 +20,10 @@ from caifeng.crawl.router import Router
 from caifeng.crawl.scheduler import Scheduler
 from caifeng.crawl.scope import Scope
 from caifeng.crawl.visitor import Parser, Visitor
-from caifeng.errors import CaifengError
 from caifeng.records import Outcome, Reading
 from caifeng.store import crawls, pages
 from caifeng.store.database import Database
+from caifeng.store.locks import locked
 
 T = TypeVar("T")
 
@@ -47,16 +45,8 @@ class Session:
 
     def crawl(self) -> Crawled:
         number = crawls.begin(self.db, self.plan.key)
-        # The lease on the frontier. The system frees it the moment that its process dies.
-        lease = FileLock(self.db.path.with_name("locks") / f"crawl-{number}", blocking=False)
-        try:
-            lease.acquire()
-        except Timeout:
-            raise CaifengError("This very crawl is running in another process.") from None
-        try:
+        with locked(self.db.path.parent, f"crawl-{number}", refusal="This very crawl is running in another process."):
             return _run_to_end(self._crawl(self._open_frontier(number), number))
-        finally:
-            lease.release()
 
     def _open_frontier(self, number: int) -> Frontier:
         if self.run.again == "failures":

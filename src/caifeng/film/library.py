@@ -1,16 +1,15 @@
 """The flat tag library: tags in facets, with the words that mean them and the words that hint at them."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from caifeng.errors import CaifengError
 from caifeng.film.titles import bare
-from caifeng.text.decoding import decode
+from caifeng.text.files import bundled_toml, parse_toml, read_text
 
 FACT_FACETS = ("format", "region", "language", "time", "rating", "director", "cast")
 CONTENT_FACETS = ("setting", "genre", "tone", "element", "character", "theme")
@@ -84,17 +83,12 @@ def bundled_library() -> Library:
 
 
 def _bundled_tables() -> Tables:
-    return tomllib.loads(BUNDLED.read_text(encoding="utf-8"))
+    return bundled_toml(__file__, "data/tags.toml")
 
 
 def load_library(file: Path) -> Library:
     """A user's file, which extends the bundled library unless it says `replace = true`."""
-    try:
-        tables: dict[str, Any] = tomllib.loads(decode(file.read_bytes()))
-    except OSError as error:
-        raise CaifengError(f"{file} cannot be read: {error.strerror}.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise CaifengError(f'{file} is not valid TOML: {error}. A line reads "tag" = "other words".') from None
+    tables = parse_toml(read_text(file), file, 'A line reads "tag" = "other words".')
     replace = tables.pop("replace", False)
     for facet, lines in tables.items():
         if facet not in ("cleaning", *FACT_FACETS, *CONTENT_FACETS) or not isinstance(lines, dict):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from caifeng.errors import UsageError
+from caifeng.batches import batched
+from caifeng.errors import check_choice
 from caifeng.film.facts import Tag, facts
 from caifeng.film.features import Reader, Reading, Stated, texts_of
 from caifeng.film.flattening import Flattener
@@ -30,7 +30,7 @@ _FEWEST, _MOST, _BATCH = 8, 10, 256
 _WORTH_A_PLACE = 0.34
 _FAINT, _DOUBTED = 0.02, 0.2
 _STATED, _WEIGHED, _SITE_WORD, _CUE = 0.5, 0.3, 0.45, 0.25
-_REVIEWS_READ = 500
+REVIEWS_READ = 500
 _REVIEW_SCALE, _REVIEW_WEIGHT, _REVIEW_PRIOR = 10, 4, 30
 
 
@@ -54,10 +54,8 @@ class Tagger:
         self, titles: Iterable[Title], *, count: int | None = None, method: Method = "model"
     ) -> Iterator[list[Tag]]:
         """For each title the best `count` tags, else 8 to 10. There are fewer only when its record supports no more."""
-        if method not in get_args(Method):
-            raise UsageError(f"The methods are {' and '.join(get_args(Method))}, not {method!r}.")
-        rest = iter(titles)
-        while batch := list(islice(rest, _BATCH)):
+        check_choice("The method", method, get_args(Method))
+        for batch in batched(titles, _BATCH):
             if method == "model":
                 yield from self._by_model(batch, count)
             else:
@@ -97,7 +95,7 @@ class Tagger:
             if learnt is None or entry not in self._places:
                 clues.setdefault(entry, {}).update({f"text: {cue}": _CUE for cue in cues})
         chances = dict.fromkeys(clues, 0.0)
-        mentions = self._mentions(reviews[:_REVIEWS_READ]) if reviews else {}
+        mentions = self._mentions(reviews[:REVIEWS_READ]) if reviews else {}
         if learnt is not None:
             for place in (*best, *(self._places[entry] for entry in (*clues, *mentions) if entry in self._places)):
                 if known := self._entries[place]:
@@ -110,7 +108,7 @@ class Tagger:
                 doubted = title.film.synopsis and 0 < chance < _DOUBTED and all("genre" in why for why in found)
                 chance = max(chance, _WEIGHED if doubted else _together(found))
             if said := mentions.get(entry):
-                read_count = min(len(reviews), _REVIEWS_READ)
+                read_count = min(len(reviews), REVIEWS_READ)
                 chance = _lifted(chance, said, read_count)
                 evidence += (f"named in {said} of {read_count} reviews",)
             if chance >= _FAINT:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from caifeng.records import Film
 from caifeng.text.normalise import fold
+from caifeng.text.numerals import parse_number
 
-_DIGITS = "零一二三四五六七八九"
 _YEAR = re.compile(r"(?<=.)\(((?:19|20)\d\d)\)")
 _SEASON = re.compile(r"(?<=.)(?:第 ?([\d一二三四五六七八九十]{1,3}) ?季|season (\d{1,3}))")
 _NOTE = re.compile(r"(?<=.)[(\[【]([^()\[\]【】]{1,12})[)\]】]")
@@ -81,7 +81,7 @@ def parse_title(title: str) -> Title:
 
 def number(text: str) -> int:
     """Of `12`, `十二` or `ii`."""
-    if text.isdecimal() or text in _SPELLED:
-        return _SPELLED.get(text) or int(text)
-    tens, ten, units = text.rpartition("十")
-    return (10 * max(_DIGITS.find(tens), 1) if ten else 0) + max(_DIGITS.find(units), 0)
+    try:
+        return _SPELLED.get(text) or parse_number(text)
+    except ValueError:  # such as 十十
+        return 0

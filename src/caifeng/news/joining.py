@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from caifeng.batches import even_parts
 from caifeng.news.space import Decay, Floats, Ints, Vectors, similarities, strongest
 
 
@@ -62,12 +62,6 @@ def nearest_groups(outsiders: Vectors, groups: Vectors, decay: Decay, least: flo
     near = similarities(outsiders, groups.centroids(), decay, least).tocsr()
     best = strongest(near, near.data, 1).tocoo()
     return {int(n): int(group) for n, group, value in zip(*best.coords, best.data, strict=True) if value >= least}
-
-
-def even_parts(places: range, most: int) -> list[range]:
-    """Of even size, so that the last is not left with a handful."""
-    size = ceil(len(places) / ceil(len(places) / most)) if places else 1
-    return [places[start : start + size] for start in range(0, len(places), size)]
 
 
 def _candidates(new: Vectors, groups: Vectors, rule: Rule) -> Ints:

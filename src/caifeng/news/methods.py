@@ -7,8 +7,9 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
+from caifeng.batches import even_parts
 from caifeng.news import space
-from caifeng.news.joining import average_linkage, even_parts
+from caifeng.news.joining import average_linkage
 from caifeng.news.results import Method
 from caifeng.news.space import Decay, Floats, Ints, Vectors
 

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from caifeng.batches import even_parts
 from caifeng.news import space
-from caifeng.news.joining import Rule, even_parts, join, nearest_groups
+from caifeng.news.joining import Rule, join, nearest_groups
 from caifeng.news.reposts import WINDOW, Originals, print_of
 from caifeng.news.space import Decay, Ints, Rarity, Times, Vectors
 from caifeng.news.stories import Lead, lead

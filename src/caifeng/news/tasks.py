@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from caifeng.batches import even_parts
 from caifeng.news import space, stream
-from caifeng.news.joining import even_parts
 from caifeng.news.reposts import Originals
 from caifeng.news.space import Decay, Floats, Ints, Rarity, Vectors
 from caifeng.news.stories import Lead

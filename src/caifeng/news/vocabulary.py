@@ -1,11 +1,9 @@
 """The word lists and patterns in `data/`."""
 
-import tomllib
-from functools import cache
-from pathlib import Path
 from typing import Any
 
+from caifeng.text.files import bundled_toml
 
-@cache
+
 def vocabulary(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).with_name("data") / f"{name}.toml").read_text(encoding="utf-8"))
+    return bundled_toml(__file__, f"data/{name}.toml")

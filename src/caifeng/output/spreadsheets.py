@@ -1,11 +1,9 @@
-"""Rows as CSV, XLSX or JSON Lines files. Text stays text, and a file is replaced only by a whole new one."""
+"""Rows as CSV, XLSX or JSON Lines files. Text stays text."""
 
 import csv
 import io
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
 from itertools import chain
@@ -15,6 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import msgspec
 
 from caifeng.errors import CaifengError, UsageError
+from caifeng.output.files import replacing
 from caifeng.output.json_lines import write_json_lines
 from caifeng.records import BEIJING
 
@@ -62,26 +61,6 @@ def table_suffix(path: Path) -> str:
     if path.suffix.lower() not in (".csv", ".xlsx", ".jsonl"):
         raise UsageError(f"{path}: the name must end in .csv, .xlsx or .jsonl, which tells the format.")
     return path.suffix.lower()
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path`, with its permissions, once it is whole."""
-    target = path.resolve()
-    draft = target.with_name(f".{os.urandom(6).hex()}.part")
-    try:
-        with draft.open("xb") as stream:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise CaifengError(f"{path} could not be written: {error.strerror or error}.") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def _grid(rows: Iterable[Row], header: Sequence[str] | None) -> Iterator[Iterable[object]]:

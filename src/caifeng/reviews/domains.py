@@ -1,11 +1,10 @@
 """Whether a set of reviews is about films or about goods."""
 
-import tomllib
 from collections.abc import Sequence
-from pathlib import Path
 
 from caifeng.errors import UsageError
 from caifeng.records import Domain
+from caifeng.text.files import bundled_toml
 from caifeng.text.normalise import fold
 
 _SAMPLE = 500
@@ -18,7 +17,7 @@ def check(domain: str | None) -> None:
 
 def domain_of(texts: Sequence[str]) -> Domain | None:
     """None unless many reviews use the words of one, and few those of the other."""
-    signs = tomllib.loads((Path(__file__).with_name("data") / "domains.toml").read_text(encoding="utf-8"))
+    signs = bundled_toml(__file__, "data/domains.toml")
     sample = list(map(fold, texts[:: 1 + len(texts) // _SAMPLE]))
     film, shop = (sum(any(map(text.__contains__, signs[name].split())) for text in sample) for name in ("film", "shop"))
     if max(film, shop) < max(2, len(sample) / 10, 4 * min(film, shop)):

@@ -1,23 +1,20 @@
 """Reads the labels that users give their reviews."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any
 
 from caifeng.errors import CaifengError
-from caifeng.reviews.lexicon import DATA
 from caifeng.reviews.noise import is_placeholder
 from caifeng.reviews.sentiment import Label
+from caifeng.text.files import bundled_toml
 from caifeng.text.normalise import fold
 
 _SPREADSHEET_ERROR = re.compile(r"#(n/a|[a-z/0]+[!?])")
 
 
-@cache
 def _names() -> dict[str, Any]:
-    return tomllib.loads((DATA / "labels.toml").read_text("utf-8"))
+    return bundled_toml(__file__, "data/sentiment/labels.toml")
 
 
 def label_header(headers: Iterable[str]) -> str | None:

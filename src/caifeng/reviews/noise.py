@@ -1,15 +1,14 @@
 """Reviews that are nobody's own opinion: placeholders, spam, pasted copies and bursts of near-identical praise."""
 
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 from caifeng.records import Review
+from caifeng.text.files import bundled_toml
 
 Noise = Literal["placeholder", "spam", "copy", "burst"]
 
@@ -120,5 +119,5 @@ def _letters(text: str) -> str:
 
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
-    lists = tomllib.loads((Path(__file__).with_name("data") / "noise.toml").read_text(encoding="utf-8"))
+    lists = bundled_toml(__file__, "data/noise.toml")
     return re.compile(f"(?:{'|'.join(lists[name])})+" if name == "placeholders" else "|".join(lists[name]))

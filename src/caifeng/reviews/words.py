@@ -3,7 +3,6 @@
 import math
 import re
 import sys
-import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import rjieba
 
+from caifeng.text.files import bundled_toml, read_text
 from caifeng.text.normalise import fold
 
 Terms = tuple[str, ...]
@@ -46,7 +46,7 @@ class Vocabulary:
     """Cuts texts into the words worth counting. Those of `dictionary` are kept whole, and always counted."""
 
     def __init__(self, dictionary: Iterable[str] = (), stop_words: Iterable[str] = ()) -> None:
-        lists = tomllib.loads((Path(__file__).with_name("data") / "words.toml").read_text(encoding="utf-8"))
+        lists = bundled_toml(__file__, "data/words.toml")
         self._negations, self._degrees, single, stop = (
             set(lists[name].split()) for name in ("negations", "degrees", "single", "stop")
         )
@@ -104,9 +104,7 @@ class Vocabulary:
 
 def read_list(path: Path) -> list[str]:
     """One word a line. The frequency and part of speech that a jieba dictionary gives after it are ignored."""
-    from caifeng.text.decoding import decode
-
-    lines = (_JIEBA_COLUMNS.sub("", line.strip()) for line in decode(path.read_bytes()).splitlines())
+    lines = (_JIEBA_COLUMNS.sub("", line.strip()) for line in read_text(path).splitlines())
     return [line for line in lines if line and not line.startswith("# ")]
 
 

@@ -1,10 +1,10 @@
 """The patterns of page_words.toml."""
 
 import re
-import tomllib
-from pathlib import Path
 
-_WORDS = tomllib.loads(Path(__file__).with_name("page_words.toml").read_text(encoding="utf-8"))
+from caifeng.text.files import bundled_toml
+
+_WORDS = bundled_toml(__file__, "page_words.toml")
 
 
 def any_of(*names: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from caifeng.records import BEIJING
+from caifeng.text.numerals import parse_number
 
 
 class FoundDate(NamedTuple):
@@ -80,17 +81,11 @@ def _time_of(clock: re.Match[str]) -> time:
     return time(hour, int(clock["minute"] or clock["fen"] or 0), int(clock["second"] or 0), tzinfo=zone)
 
 
-def _number(spelt: str) -> int:
-    """`24`, `二〇二四` or `二十四`."""
-    tens, ten, units = spelt.translate(_NUMERALS).partition("十")
-    return int(tens or 1) * 10 + int(units or 0) if ten else int(tens)
-
-
 def _year_first(match: re.Match[str], _: datetime) -> date:
-    year = _number(match["year"])
+    year = parse_number(match["year"])
     if year < 200:  # Taiwan counts from 1912.
         year += 1911 if "民" in match[0] or year >= 100 else 2000 if year < 70 else 1900
-    return date(year, _number(match["month"]), _number(match["day"]))
+    return date(year, parse_number(match["month"]), parse_number(match["day"]))
 
 
 def _english(match: re.Match[str], _: datetime) -> date:
@@ -127,7 +122,7 @@ def _possible(year: int, month: int, day: int) -> date | None:
 
 def _latest(match: re.Match[str], now: datetime) -> date:
     """A day without its year is the last one that has come, with a day's grace for other zones."""
-    month, day = _number(match["month"]), _number(match["day"])
+    month, day = parse_number(match["month"]), parse_number(match["day"])
     days = (_possible(year, month, day) for year in range(now.year, now.year - 8, -1))
     return max(day for day in days if day and (day - now.date()).days <= 1)
 
@@ -137,11 +132,10 @@ def _named_day(match: re.Match[str], now: datetime) -> date:
 
 
 def _ago(match: re.Match[str], now: datetime) -> datetime:
-    count = 0.5 if match["count"] == "半" else 1 if match["count"][0] == "a" else _number(match["count"])
+    count = 0.5 if match["count"] == "半" else 1 if match["count"][0] == "a" else parse_number(match["count"])
     return now - timedelta(seconds=count * _SECONDS[match["unit"]])
 
 
-_NUMERALS = str.maketrans(dict(zip("〇○零OΟ一二两兩三四五六七八九", "0000012223456789", strict=True)) | {"廿": "2十"})
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAYS_BACK = {"今": 0, "t": 0, "昨": 1, "y": 1, "前": 2}
 _SECONDS = {

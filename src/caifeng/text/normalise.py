@@ -1,5 +1,6 @@
 """One spelling for text that people read as the same."""
 
+import re
 from unicodedata import normalize
 
 from opencc import OpenCC
@@ -17,3 +18,8 @@ def fold(text: str) -> str:
 def squeeze(text: str) -> str:
     """One space for each run of white space, and none at the ends."""
     return " ".join(text.split())
+
+
+def separate(*lists: str) -> tuple[str, ...]:
+    """The items of lists as people type them, between commas or semicolons of either width."""
+    return tuple(item.strip() for listed in lists for item in re.split("[,，、;；]", listed) if item.strip())

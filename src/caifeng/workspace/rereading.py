@@ -1,7 +1,6 @@
 """Reads stored pages again, with today's parsers."""
 
-from itertools import islice
-
+from caifeng.batches import batched
 from caifeng.errors import CaifengError
 from caifeng.sources.crawling import read_for_crawl
 from caifeng.store import corrections, pages, records
@@ -14,7 +13,7 @@ def reread(folder: Folder, threshold: float) -> Imported:
     db, recipes, result = folder.database(), settings.recipes(folder), Imported(str(folder.path))
     relevant = (s for s in pages.changed(db) if s.relevance is None or s.relevance >= threshold)
     upheld: set[bytes] = set()
-    while batch := list(islice(relevant, 50)):
+    for batch in batched(relevant, 50):
         found = []
         for _, _, confirmed, page in batch:
             try:

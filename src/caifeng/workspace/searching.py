@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import merge
-from itertools import islice
 
+from caifeng.batches import batched
 from caifeng.errors import CaifengError, UsageError, check_choice
 from caifeng.records import RECORD_TYPES, Article, Film, Offer, Page, Record, Review
 from caifeng.store import pages, records, revisions, search
@@ -72,7 +72,7 @@ def catch_up(folder: Folder) -> None:
     )
     # Up to a fixed revision: a crawl beside us could add a record behind a page that we have passed.
     entries = ((revision, *_tokens(found)) for revision, found in changes if revision <= latest)
-    while batch := list(islice(entries, _BATCH)):
+    for batch in batched(entries, _BATCH):
         search.add(db, done, batch)
         done = batch[-1][0]
         folder.progress(f"Indexing what is new: {(done - first) / (latest - first):.0%}")

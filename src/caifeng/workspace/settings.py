@@ -5,7 +5,7 @@ from typing import Any
 
 from caifeng.errors import CaifengError
 from caifeng.sources.recipes import Recipe, only_known
-from caifeng.text.decoding import decode
+from caifeng.text.files import parse_toml, read_text
 from caifeng.workspace.folder import Folder
 
 FILE_NAME = "caifeng.toml"
@@ -24,25 +24,14 @@ def recipes(folder: Folder) -> tuple[Recipe, ...]:
 
 
 def text_of(file: Path) -> str:
-    try:
-        return decode(file.read_bytes()) if file.exists() else ""
-    except OSError as error:
-        raise CaifengError(f"{file} cannot be read: {error.strerror}.") from None
+    return read_text(file) if file.exists() else ""
 
 
 def parsed(text: str, file: Path) -> dict[str, dict[str, Any]]:
     """The sections, by name."""
-    if not text:
-        return {}
-    import tomllib
-
+    sections = parse_toml(text, file, "Text, and any name in Chinese, goes between plain quotes (\" or ').")
     try:
-        sections = tomllib.loads(text)
         only_known(sections, _SECTIONS, "section")
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise CaifengError(
-            f"{file} is not valid TOML: {error}. Text, and any name in Chinese, goes between plain quotes (\" or ')."
-        ) from None
     except CaifengError as error:
         raise CaifengError(f"{file}: {error}.") from None
     for name, section in sections.items():

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, UsageError, check_choice
 from caifeng.learn import vectors
 from caifeng.learn.vectors import Neighbour, Vectors
-from caifeng.output.spreadsheets import replacing
+from caifeng.output.files import check_output, replacing
 from caifeng.records import Article, Film, Offer, Record, Review
 from caifeng.text.normalise import fold
 from caifeng.workspace.folder import Folder
@@ -16,6 +16,7 @@ File = str | Path | None
 
 _MOST_DIMENSIONS = 1000
 _LEAST_WORDS = 10
+_SUFFIXES = ".npz", ".vec", ".txt"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +46,12 @@ class VectorJobs:
         """From the texts of a table, else from all the text in the workspace."""
         from caifeng.learn import embedding
 
-        if method not in embedding.METHODS:
-            raise UsageError(f"There is no method {method!r}. Choose from {', '.join(embedding.METHODS)}.")
+        check_choice("The method", method, embedding.METHODS)
         if not 2 <= dimensions <= _MOST_DIMENSIONS:
             raise UsageError(f"Vectors have from 2 to {_MOST_DIMENSIONS:,} dimensions, not {dimensions:,}.")
         if max_words < _LEAST_WORDS:
             raise UsageError(f"The vocabulary must be allowed at least {_LEAST_WORDS} words, not {max_words}.")
-        _check(output, file)
+        check_output(Path(output), file, _SUFFIXES)
         corpus = embedding.Corpus.read(self._texts(file, columns), min_count=min_count, max_words=max_words)
         if len(corpus.words) < _LEAST_WORDS:
             raise CaifengError(
@@ -80,7 +80,7 @@ class VectorJobs:
         return known.nearest(list(map(_spelt, words)), count, minus=list(map(_spelt, minus)))
 
     def export(self, output: str | Path, *, source: File = None) -> Saved:
-        _check(output, source)
+        check_output(Path(output), source, _SUFFIXES)
         return _save(_load(source), output)
 
     def _texts(self, file: File, columns: Mapping[str, str] | None) -> Iterator[str]:
@@ -122,12 +122,6 @@ def _hint(unknown: str, known: Vectors) -> str:
 
     parts = [part for part in words(unknown) if part in known]
     return f" It has {' '.join(parts)}." if parts else ""
-
-
-def _check(output: str | Path, read: File) -> None:
-    from caifeng.workspace.reviews.outputs import check_output
-
-    check_output(Path(output), read, (".npz", ".vec", ".txt"))
 
 
 def _load(source: File) -> Vectors:

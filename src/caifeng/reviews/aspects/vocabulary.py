@@ -1,24 +1,21 @@
 """The word lists: the bundled ones in `lists/`, and a user's own in the same form."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError
 from caifeng.records import Domain
 from caifeng.reviews import domains
-from caifeng.text.decoding import decode
+from caifeng.text.files import bundled_toml, parse_toml, read_text
 from caifeng.text.normalise import fold
 
 OVERALL = "整体"
 OTHER = "其他"
 
-_LARGEST = 2**20
 _WORD = re.compile(r"[^\s,、;]+")
 _KINDS = ("electronics", "appliances", "cosmetics", "books", "clothes", "hotels", "restaurants")
 _SHARED: Mapping[Domain | None, tuple[str, ...]] = {"film": ("films",), "shop": ("goods",), None: ("goods",)}
@@ -88,9 +85,8 @@ def lexicon(domain: Domain | None, extra: Path | None = None) -> Lexicon:
     return Lexicon(domain, senses, names)
 
 
-@cache
 def _bundled(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).with_name("lists") / f"{name}.toml").read_text("utf-8"))
+    return bundled_toml(__file__, f"lists/{name}.toml")
 
 
 def _english(tables: Mapping[str, Any]) -> dict[str, str]:
@@ -111,16 +107,8 @@ def _read(tables: Mapping[str, Any], kind: str | None) -> Iterator[tuple[str, Se
 
 
 def _users(path: Path) -> dict[str, Any]:
-    try:
-        if path.stat().st_size > _LARGEST:
-            raise CaifengError(f"{path} is larger than {_LARGEST >> 20} MB, the limit for a file of aspects.")
-        tables = tomllib.loads("\n".join(normalize("NFKC", decode(path.read_bytes())).splitlines()))
-    except OSError as error:
-        raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise CaifengError(
-            f'{path} is not TOML: {error}. Write it with straight quotes: ["续航"], then aspects = "电池 待机".'
-        ) from error
+    text = "\n".join(normalize("NFKC", read_text(path, megabytes=1)).splitlines())
+    tables = parse_toml(text, path, 'Write it with straight quotes: ["续航"], then aspects = "电池 待机".')
     if not tables:
         raise CaifengError(f"{path} holds no words.")
     for name, value in tables.items():

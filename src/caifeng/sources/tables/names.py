@@ -1,16 +1,15 @@
 """What headers mean, as `names.toml` has it."""
 
 import re
-import tomllib
 from collections.abc import Collection
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
 from caifeng.records import Kind
+from caifeng.text.files import bundled_toml
 
-_DATA = tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
+_DATA = bundled_toml(__file__, "names.toml")
 _NOISE = re.compile(r"\([^()]*\)|/[十百千]?[万千亿]?元$|[\s_\-:*\"'\ufeff\u200b]")
 _MULTIPLE = re.compile(r"[(/][^()]*?([十百千]?万|千|亿)(?![克米瓦卡])")
 

@@ -79,15 +79,14 @@ def _kept(folder: Folder, job: int, name: str) -> Path:
 
 
 def write_report(workspace: Workspace, task: Analyse | AnalyseFilm, folder: Path) -> Report:
-    from caifeng.output.spreadsheets import replacing
+    from caifeng.output.files import replacing, write_file
 
     made, judged = _on_table(workspace, task) if isinstance(task, Analyse) else _on_film(workspace, task)
     counted = sorted((one for one in judged if not one.noise), key=lambda one: -(one.review.likes or 0))
     terms = Vocabulary().terms([one.text for one in counted])
     with replacing(folder / _VOICES) as stream:
         stream.writelines(map(_line, map(_voice, counted, terms)))
-    with replacing(folder / _REPORT) as stream:
-        stream.write(msgspec.json.encode(made))
+    write_file(folder / _REPORT, msgspec.json.encode(made))
     return made
 
 

@@ -3,10 +3,9 @@
 from functools import singledispatch
 from pathlib import Path
 
-from filelock import FileLock
-
 from caifeng.errors import CaifengError
 from caifeng.store import revisions
+from caifeng.store.locks import locked
 from caifeng.workspace import Workspace
 from caifeng.workspace.background import tasks
 from caifeng.workspace.background.jobs import CAUGHT_UP
@@ -34,7 +33,7 @@ def catch_up(workspace: Workspace) -> None:
     from caifeng.workspace.shop.products import vocabulary_of
 
     problems = []
-    with FileLock(workspace.path / "locks" / "catch-up", mode=0o600):
+    with locked(workspace.path, "catch-up"):
         latest = revisions.latest(workspace.database())
         for step in (
             lambda: searching.catch_up(workspace),

@@ -15,7 +15,7 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 
 from caifeng.crawl.downloader import MAX_BODY
 from caifeng.errors import CaifengError
-from caifeng.output.spreadsheets import replacing
+from caifeng.output.files import replacing
 from caifeng.records import Outcome, Page
 from caifeng.sources.crawling import read_for_crawl
 from caifeng.store import pages

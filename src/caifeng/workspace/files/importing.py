@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, partial
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.batches import batched
+from caifeng.errors import CaifengError, check_choice
 from caifeng.records import RECORD_TYPES, Kind, Offer, Outcome, Page, Reading, Record, Review
 from caifeng.sources.saved import Format, is_small_enough, saved_format
 from caifeng.sources.tables.layout import Layout
@@ -61,8 +61,8 @@ class Imported:
 
 
 def import_file(folder: Folder, path: str | Path, *, kind: Kind | None, columns: Mapping[str, str]) -> Imported:
-    if kind and kind not in RECORD_TYPES:
-        raise UsageError(f"There is no kind {kind!r}. Choose from {', '.join(RECORD_TYPES)}.")
+    if kind:
+        check_choice("The kind", kind, RECORD_TYPES)
     job = _Import(folder, kind, columns, Imported(name_of(path)))
     for opener, one_of_several in files_in(folder, path, (*PAGE_SUFFIXES, *TABLE_SUFFIXES, ".warc")):
         job.result.unreadable += 1
@@ -151,8 +151,8 @@ class _Import:
         self._show_progress()
 
     def _store(self, found: Iterable[_Found], source: str, name: str, observed: datetime) -> None:
-        origin, rest, namesakes = PurePath(name).name, iter(found), _Namesakes()
-        while some := list(islice(rest, _BATCH)):
+        origin, namesakes = PurePath(name).name, _Namesakes()
+        for some in batched(found, _BATCH):
             lines, read, writers = zip(*some, strict=True)
             batch = list(map(namesakes.tell_apart, read, writers, records.pack(read, origin, observed)))
             db = self.folder.database(create=True)

@@ -89,7 +89,7 @@ class FilmJobs:
 
     def check_page(self, output: str | Path) -> None:
         """Raises if a page cannot go there, which is better known before minutes of collecting."""
-        from caifeng.workspace.reviews.outputs import check_output
+        from caifeng.output.files import check_output
 
         check_output(Path(output), None, (".html",))
 
@@ -254,8 +254,7 @@ class FilmJobs:
         return read_records(self._folder, file, Film, columns or {})
 
     def _write_page(self, output: str | Path, html: str) -> None:
-        from caifeng.output.spreadsheets import replacing
+        from caifeng.output.files import write_file
 
         self.check_page(output)
-        with replacing(Path(output)) as stream:
-            stream.write(html.encode(errors="replace"))
+        write_file(Path(output), html)

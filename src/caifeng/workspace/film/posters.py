@@ -12,7 +12,7 @@ from caifeng.crawl.hosts import HostClosedError, Hosts
 from caifeng.errors import CaifengError
 from caifeng.film.merging import ranked
 from caifeng.film.results import Merged
-from caifeng.output.spreadsheets import replacing
+from caifeng.output.files import write_file
 from caifeng.sources.reading import pace_of
 from caifeng.text.urls import canonical
 from caifeng.workspace.access import cookies_of
@@ -34,8 +34,7 @@ class Posters:
         picture, suffix = self._first_of([film.poster for film in ranked([*merged.records.values()]) if film.poster])
         file = poster_stem(self._folder, merged.film).with_suffix(suffix)
         file.parent.mkdir(exist_ok=True)
-        with replacing(file) as stream:
-            stream.write(picture)
+        write_file(file, picture)
         return file
 
     def _first_of(self, urls: Sequence[str]) -> tuple[bytes, str]:

@@ -16,7 +16,7 @@ from caifeng.film.releases import Release
 from caifeng.film.results import Merged, Scanned
 from caifeng.film.titles import parse_title
 from caifeng.film.videos import Item, items_in
-from caifeng.output.spreadsheets import replacing
+from caifeng.output.files import write_file
 from caifeng.workspace.files.inputs import name_of
 from caifeng.workspace.film.collecting import FINE, Collector, Reach
 from caifeng.workspace.film.posters import Posters
@@ -174,6 +174,5 @@ class _Writer:
 
     def _save(self, file: Path, data: bytes) -> None:
         if self._write:
-            with replacing(file) as stream:
-                stream.write(data)
+            write_file(file, data)
         self.files.append(name_of(file.relative_to(self._root)))

@@ -9,12 +9,11 @@ from caifeng.film.evaluation import Example, evaluate
 from caifeng.film.model import load_model
 from caifeng.film.results import Trained
 from caifeng.film.tagging import Tagger
-from caifeng.output.spreadsheets import replacing
+from caifeng.output.files import check_output, replacing
 from caifeng.records import Film
 from caifeng.workspace.files.inputs import read_records
 from caifeng.workspace.film.settings import BUNDLED_MODEL, File, library_of
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.reviews.outputs import check_output
 
 _FEWEST, _ENOUGH_TO_MEASURE, _MOST = 20, 100, 200_000
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
+from caifeng.batches import batched
 from caifeng.errors import CaifengError, UsageError
 from caifeng.reviews.analyser import Analyser, Judged, Score
 from caifeng.reviews.noise import Noise, text_of
@@ -228,7 +229,7 @@ class ReviewJobs:
 
     def check_output(self, output: str | Path, file: File, *suffixes: str) -> None:
         """Refuses a wrong name before the work, and never lets a result take the place of its input."""
-        from caifeng.workspace.reviews.outputs import check_output
+        from caifeng.output.files import check_output
 
         check_output(Path(output), file, suffixes)
 
@@ -239,8 +240,8 @@ class ReviewJobs:
         return self._analyser(None).judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)
 
     def _batches(self, rows: Iterable[T], size: int) -> Iterator[list[T]]:
-        rest, done = iter(rows), 0
-        while batch := list(islice(rest, size)):
+        done = 0
+        for batch in batched(rows, size):
             yield batch
             done += len(batch)
             self._folder.progress(f"{done:,} reviews read")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from caifeng.errors import UsageError
-from caifeng.output.spreadsheets import replacing, write_table, write_workbook
+from caifeng.output.files import write_file
+from caifeng.output.spreadsheets import write_table, write_workbook
 from caifeng.records import Review
 from caifeng.reviews.analyser import Score
 from caifeng.workspace.files.inputs import Entry
@@ -16,15 +16,6 @@ if TYPE_CHECKING:
     from caifeng.reviews.report.data import Report
 
 _ADDED = ("sentiment", "sentiment_positive", "sentiment_words")
-
-
-def check_output(output: Path, file: str | Path | None, suffixes: Sequence[str]) -> None:
-    if output.suffix.lower() not in suffixes:
-        raise UsageError(f"{output}: the name must end in {' or '.join(suffixes)}, which tells the format.")
-    if not output.parent.is_dir():
-        raise UsageError(f"{output}: there is no folder {output.parent}.")
-    if file and output.exists() and Path(file).exists() and output.samefile(file):
-        raise UsageError(f"{output} is the file being read. Give the result another name.")
 
 
 def header_of(entries: Iterable[Entry[Review]]) -> list[str]:
@@ -62,5 +53,4 @@ def write_report(report: Report, output: Path) -> None:
     with TemporaryDirectory() as scratch:
         write_workbook(sheets(report), workbook := Path(scratch, "numbers.xlsx"))
         html = page(report, workbook.read_bytes())
-    with replacing(output) as stream:
-        stream.write(html.encode(errors="replace"))
+    write_file(output, html)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, UsageError, check_choice
 from caifeng.learn import vectors as word_vectors
-from caifeng.output.spreadsheets import replacing
+from caifeng.output.files import check_output, replacing
 from caifeng.records import Domain, Review
 from caifeng.reviews import fitting, sentiment
 from caifeng.reviews.labels import label_header, read_labels
@@ -15,7 +15,6 @@ from caifeng.reviews.sentiment import Label
 from caifeng.workspace.files.inputs import Entry
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.reviews.inputs import entries_in, guessed_domain
-from caifeng.workspace.reviews.outputs import check_output
 
 _BY_STARS: Mapping[int | None, Label] = {1: "negative", 2: "negative", 3: "neutral", 4: "positive", 5: "positive"}
 
@@ -41,8 +40,7 @@ def train(
     columns: Mapping[str, str] | None = None,
 ) -> Trained:
     """Learns from the stars, or from the column that `columns` gives for `label`."""
-    if method not in ("linear", "recurrent"):
-        raise UsageError(f"There is no method {method!r}. Choose linear or recurrent.")
+    check_choice("The method", method, ("linear", "recurrent"))
     if vectors and method == "linear":
         raise UsageError("Only the recurrent model reads word vectors. Add --method recurrent.")
     for read in file, vectors:

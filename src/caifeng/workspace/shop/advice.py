@@ -150,13 +150,11 @@ def _most_judged(bodies: Sequence[Evidence]) -> list[str]:
 
 
 def save(result: Advice | Comparison, output: Path, language: Language) -> None:
-    from caifeng.output.spreadsheets import replacing
+    from caifeng.output.files import check_output, write_file
     from caifeng.shop.advice.pages import page
-    from caifeng.workspace.reviews.outputs import check_output
 
     check_output(output, None, (".html",))
-    with replacing(output) as stream:
-        stream.write(page(result, language).encode(errors="replace"))
+    write_file(output, page(result, language))
 
 
 def _product(db: Database, candidate: Candidate) -> Product:

@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
 
+from caifeng.batches import batched
 from caifeng.records import Offer, Review
 from caifeng.reviews.analyser import Analyser
 from caifeng.reviews.aspects import opinions
@@ -64,7 +64,7 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
 
 def _take_offers(db: Database, seen: int, known: Vocabulary) -> None:
     changed, reader = records.changed(db, seen, Offer), TagReader()
-    while batch := list(islice(changed, _BATCH)):
+    for batch in batched(changed, _BATCH):
         tagged = {n: offer.review_tags for n, _, offer in batch if offer.review_tags}
         families = {n: terms.family_of(title.kind, known) for n, title in products.titles_of(db, tagged).items()}
         tags = dict(zip(tagged, reader.read([(tagged[n], families.get(n)) for n in tagged]), strict=True))

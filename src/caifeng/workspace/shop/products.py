@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from itertools import islice
 
 import msgspec
 
+from caifeng.batches import batched
 from caifeng.errors import CaifengError
 from caifeng.linking import placing
 from caifeng.records import Offer
@@ -19,7 +19,7 @@ from caifeng.store import decisions, groups, offers, records, revisions
 from caifeng.store.database import Database
 from caifeng.store.decisions import Decision
 from caifeng.store.records import Stored
-from caifeng.text.decoding import decode
+from caifeng.text.files import read_text
 from caifeng.text.normalise import fold
 from caifeng.version import __version__
 from caifeng.workspace.folder import Folder
@@ -35,10 +35,9 @@ _decode_summary = msgspec.msgpack.Decoder(Summary).decode
 def vocabulary_of(folder: Folder) -> Vocabulary:
     """The bundled lists with the user's additions."""
     file = folder.path / FILE_NAME
+    extra = read_text(file) if file.exists() else ""
     try:
-        return vocabulary(decode(file.read_bytes())) if file.exists() else vocabulary()
-    except OSError as error:
-        raise CaifengError(f"{file} cannot be read: {error.strerror}.") from None
+        return vocabulary(extra) if extra else vocabulary()
     except CaifengError as error:
         raise CaifengError(f"{file}: {error}.") from None
 
@@ -71,7 +70,7 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
     if (seen := revisions.watermark(db, "product")) == latest:
         return
     changed = records.changed(db, seen, Offer)
-    while batch := [(row, read_offer(row.record, known)) for row in islice(changed, _BATCH)]:
+    for batch in batched(((row, read_offer(row.record, known)) for row in changed), _BATCH):
         with db.transaction():
             _Products(db, known).take(batch)
         folder.progress(f"Matched {(done := done + len(batch)):,} offers")

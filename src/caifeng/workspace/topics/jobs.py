@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
@@ -23,12 +24,11 @@ from caifeng.news.results import (
     Unit,
 )
 from caifeng.store import ledger, topic_memory, topics
+from caifeng.store.locks import locked
 from caifeng.text.normalise import squeeze
 from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
     from caifeng.output.wording import Language
     from caifeng.store.database import Database
 
@@ -210,11 +210,9 @@ class TopicJobs:
         self.update()
         return self._folder.database()
 
-    def _lock(self) -> BaseFileLock:
+    def _lock(self) -> AbstractContextManager[None]:
         """Detection computes outside transactions, so only one program may change topics at a time."""
-        from filelock import FileLock
-
-        return FileLock(self._folder.database().path.with_name("topics.lock"), mode=0o600)
+        return locked(self._folder.database().path.parent, "topics")
 
     def _number(self, id: str) -> int:
         self.update()

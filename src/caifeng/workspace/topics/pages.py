@@ -11,13 +11,12 @@ from caifeng.news.about import about
 from caifeng.news.results import Development, Point, Profile, Tone, Topic
 from caifeng.news.tone import Label, tones
 from caifeng.output.charts import Series, line_chart
+from caifeng.output.files import check_output, write_file
 from caifeng.output.html import render
-from caifeng.output.spreadsheets import replacing
 from caifeng.output.wording import Language, Wording
 from caifeng.records import Article
 from caifeng.store import records
 from caifeng.store.database import Database
-from caifeng.workspace.reviews.outputs import check_output
 from caifeng.workspace.topics.updates import rarity
 
 _READ = 80
@@ -47,5 +46,4 @@ def curve_chart(topics: Sequence[Topic], points: Sequence[Point], title: str) ->
 def write_page(profiles: Sequence[Profile], points: Sequence[Point], output: Path, language: Language) -> None:
     check_output(output, None, [".html"])
     chart = curve_chart([own.topic for own in profiles], points, Wording(language)("topics.curve"))
-    with replacing(output) as stream:
-        stream.write(render("topic.html", language=language, profiles=profiles, chart=chart).encode(errors="replace"))
+    write_file(output, render("topic.html", language=language, profiles=profiles, chart=chart))

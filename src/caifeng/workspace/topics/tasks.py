@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, UsageError, check_choice
 from caifeng.news import stream, tasks
 from caifeng.news.heat import DAY
 from caifeng.news.results import Linked, Method, Novelty, Placed, Segmented, Tracked
@@ -40,8 +41,7 @@ def classic(arrivals: Sequence[Arrival], method: Method, granularity: float) -> 
     from caifeng.news.methods import METHODS, MOST_ARTICLES
     from caifeng.news.stories import lead
 
-    if method not in METHODS:
-        raise UsageError(f"There is no method {method!r}. Choose average-link, {', '.join(METHODS)}.")
+    check_choice("The method", method, get_args(Method))
     if len(arrivals) > MOST_ARTICLES:
         raise UsageError(f"{method} takes at most {MOST_ARTICLES:,} articles. The default method takes any number.")
     if not arrivals:

@@ -8,9 +8,9 @@ from typing import cast
 import numpy as np
 import zstandard
 
+from caifeng.batches import batched, even_parts
 from caifeng.news import stream
 from caifeng.news.heat import DAY
-from caifeng.news.joining import even_parts
 from caifeng.news.reposts import WINDOW, Print
 from caifeng.news.space import Rarity
 from caifeng.news.stories import headline, source
@@ -76,8 +76,8 @@ def _placement(arrival: Arrival, story: int, development: int) -> Placement:
 
 def _refresh(db: Database, numbers: Sequence[int]) -> None:
     """An article that was corrected keeps its place."""
-    for places in even_parts(range(len(numbers)), stream.CHUNK):
-        old = topics.placements(db, numbers[places.start : places.stop])
+    for batch in batched(numbers, stream.CHUNK):
+        old = topics.placements(db, batch)
         arrivals = arrivals_of(db, (row.record for row in old))
         rows = [_placement(new, row.story, row.development) for new, row in zip(arrivals, old, strict=True)]
         with db.transaction():

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, cast
 from zlib import crc32
 
 from caifeng.alerts.notices import Notice
-from caifeng.errors import UsageError
 from caifeng.news import briefing_views, heat
 from caifeng.news.briefing import Briefing, Headline, quotation
 from caifeng.news.results import Quote, Unit
@@ -20,7 +19,7 @@ from caifeng.news.stories import source
 from caifeng.news.subjects import searchable
 from caifeng.news.timeline import most_typical
 from caifeng.news.tone import tones
-from caifeng.output.spreadsheets import replacing
+from caifeng.output.files import check_output, write_file
 from caifeng.output.wording import Language
 from caifeng.records import Article
 from caifeng.store import alerts, records, watching
@@ -88,10 +87,8 @@ def brief(
 
 def save(briefing: Briefing, output: Path) -> None:
     views: dict[str, Callable[[Briefing], str]] = {".html": briefing_views.page, ".md": briefing_views.markdown}
-    if not (view := views.get(output.suffix.lower())):
-        raise UsageError(f"{output}: the name must end in .html or .md, which tells the format.")
-    with replacing(output) as stream:
-        stream.write(view(briefing).encode(errors="replace"))
+    check_output(output, None, list(views))
+    write_file(output, views[output.suffix.lower()](briefing))
 
 
 def write_due(workspace: Workspace, settings: Settings, now: datetime) -> None:

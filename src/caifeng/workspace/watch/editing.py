@@ -6,10 +6,10 @@ from itertools import count
 from typing import Any
 
 import tomlkit
-from filelock import FileLock
 
 from caifeng.errors import CaifengError, UsageError
-from caifeng.output.spreadsheets import replacing
+from caifeng.output.files import write_file
+from caifeng.store.locks import locked
 from caifeng.text.normalise import squeeze
 from caifeng.text.urls import as_typed, site_of
 from caifeng.workspace import settings
@@ -24,7 +24,7 @@ def section(folder: Folder, name: str) -> Iterator[Any]:
     """Saved at the end of the block, if the whole file is then right."""
     file = folder.path / settings.FILE_NAME
     folder.database(create=True)
-    with FileLock(folder.path / "locks" / "settings"):
+    with locked(folder.path, "settings"):
         settings.parsed(text := settings.text_of(file), file)
         document = tomlkit.parse(text)
         if name not in document:
@@ -37,8 +37,7 @@ def section(folder: Folder, name: str) -> Iterator[Any]:
             raise UsageError(f"{error} Nothing was changed.") from None
         if not file.exists():
             file.touch(mode=0o600)  # it will hold recipients' URLs
-        with replacing(file) as stream:
-            stream.write(text.encode())
+        write_file(file, text)
 
 
 def update(table: Any, values: Mapping[str, object]) -> None:

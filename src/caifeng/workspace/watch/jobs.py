@@ -13,6 +13,7 @@ from caifeng.errors import CaifengError, UsageError
 from caifeng.output.wording import Language, Wording
 from caifeng.records import BEIJING
 from caifeng.sources.opml import STARTERS, read_opml
+from caifeng.text.normalise import separate
 from caifeng.text.urls import as_typed
 from caifeng.workspace.settings import FILE_NAME
 from caifeng.workspace.watch import editing
@@ -148,7 +149,7 @@ class WatchJobs:
         return editing.add_feeds(self._workspace, read_opml(STARTERS), "unverified")
 
     def add_keywords(self, *words: str) -> None:
-        if not (added := watch_settings.separate(words)):
+        if not (added := separate(*words)):
             raise UsageError("Give at least one word.")
         with editing.section(self._workspace, "watch") as table:
             table["keywords"] = list(dict.fromkeys((*self.settings().keywords, *added)))

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
-
-from filelock import FileLock, Timeout
 
 from caifeng.errors import CaifengError
 from caifeng.records import BEIJING
 from caifeng.store import alerts, watching
 from caifeng.store.database import Database
+from caifeng.store.locks import locked
 from caifeng.workspace.watch.collecting import read_feeds
 from caifeng.workspace.watch.delivery import deliver
 from caifeng.workspace.watch.news import judge_news
@@ -23,18 +22,9 @@ if TYPE_CHECKING:
     from caifeng.workspace import Workspace
 
 
-@contextmanager
-def alone(db: Database) -> Iterator[None]:
-    """Two watches would send each alert twice. The system frees the lock when its process dies."""
-    lock = FileLock(db.path.with_name("locks") / "watch", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise CaifengError(f"Another `caifeng watch` is running in {db.path.parent}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def alone(db: Database) -> AbstractContextManager[None]:
+    """Two watches would send each alert twice."""
+    return locked(db.path.parent, "watch", refusal=f"Another `caifeng watch` is running in {db.path.parent}.")
 
 
 def run_round(workspace: Workspace, settings: Settings) -> Round:

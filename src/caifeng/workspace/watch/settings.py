@@ -1,7 +1,7 @@
 """What `caifeng.toml` says to watch. No message here repeats a value that could be a recipient's URL."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from decimal import Decimal
@@ -15,6 +15,7 @@ from caifeng.errors import CaifengError
 from caifeng.output.wording import Language
 from caifeng.sources.recipes import only_known
 from caifeng.text.amounts import parse_price
+from caifeng.text.normalise import separate
 from caifeng.text.urls import as_typed
 from caifeng.workspace import settings
 from caifeng.workspace.folder import Folder
@@ -104,11 +105,6 @@ def from_text(text: str, file: Path) -> Settings:
     return Settings(feeds=feeds, recipients=recipients, subjects=subjects, prices=prices, **general)
 
 
-def separate(items: Iterable[str]) -> Names:
-    """People also write several words in one pair of quotes."""
-    return tuple(word.strip() for item in items for word in re.split("[,，、;；]", item) if word.strip())
-
-
 def _check(holds: object, fault: str) -> None:
     if not holds:
         raise CaifengError(fault)
@@ -130,7 +126,7 @@ def _list(value: object) -> Names:
 
 
 def _words(value: object) -> Names:
-    words = separate(_list(value))
+    words = separate(*_list(value))
     _check(all(any(map(str.isalnum, word)) for word in words), "each word needs a letter, a character or a digit")
     return words
 
