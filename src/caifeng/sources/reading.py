@@ -7,9 +7,9 @@ from caifeng.records import Outcome, Page, Reading
 from caifeng.sources.document import Document
 from caifeng.sources.recipes import Recipe
 from caifeng.sources.refusals import refusal_of
-from caifeng.sources.sites import SITES
+from caifeng.sources.sites import SITES, site_at
 from caifeng.sources.sites.site import MissingError, Site
-from caifeng.text.urls import canonical, host_of, origin_of
+from caifeng.text.urls import canonical, origin_of
 
 _OPENING = 4000
 """Characters of a page in which its site's marks are looked for."""
@@ -22,7 +22,7 @@ def read_page(page: Page, recipes: Sequence[Recipe] = ()) -> Reading:
 def read_document(document: Document, recipes: Sequence[Recipe] = ()) -> Reading:
     """The records of a page or why it has none, with the links that its parser knows to follow."""
     recipe = next((recipe for recipe in recipes if recipe.matches(document.url)), None)
-    site = site_of(document.url)
+    site = site_at(document.url)
     if recipe:  # its selectors may be loose enough to find a title on a challenge page
         reading = refusal_of(document) or _guarded(recipe.read, document, f"recipe {recipe.name}")
     else:
@@ -44,14 +44,8 @@ def pace_of(url: str, recipes: Sequence[Recipe] = ()) -> float | None:
     """The seconds to leave between requests to a URL's host, where a recipe or a site's file says."""
     if paces := [recipe.pace for recipe in recipes if recipe.pace is not None and recipe.covers(url)]:
         return max(paces)
-    site = site_of(url)
+    site = site_at(url)
     return site.pace if site else None
-
-
-def site_of(url: str | None) -> Site | None:
-    valid = canonical(url) if url else None
-    host = f".{host_of(valid)}" if valid else ""
-    return next((site for site in SITES.values() for own in site.hosts if host.endswith(f".{own}")), None)
 
 
 def _read_by_marks(document: Document) -> Reading | None:
@@ -76,7 +70,7 @@ def _kept_home(reading: Reading, site: Site, url: str | None) -> Reading:
         return reading
     links = (
         link._replace(url=origin_of(home) + link.url.removeprefix(origin_of(link.url)))
-        if site_of(link.url) is site
+        if site_at(link.url) is site
         else link
         for link in reading.links
     )

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from caifeng.records import BEIJING, Page
-from caifeng.sources.reading import read_page, site_of
-from caifeng.sources.sites import SITES
+from caifeng.sources.reading import read_page
+from caifeng.sources.sites import SITES, site_at
 
 FETCHED = datetime(2026, 1, 1, 0, 30, tzinfo=BEIJING)
 CASES = {
@@ -59,6 +59,6 @@ def test_a_damaged_page_gives_no_exception_and_no_empty_record(case, start, leng
 def test_every_site_has_cases_and_searches_on_its_own_host(site):
     assert any(case["site"] == site.name for case in CASES.values())
     url = site.search_url("霸王 a&b/c")
-    assert site_of(url) is site
+    assert site_at(url) is site
     assert url.isascii()
     assert "a%26b" in url

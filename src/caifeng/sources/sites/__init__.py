@@ -2,7 +2,14 @@
 
 from caifeng.sources.sites import dangdang, douban, iqiyi, jd, maoyan, sogou, suning, taobao
 from caifeng.sources.sites.site import Site
+from caifeng.text.urls import canonical, host_of
 
 SITES: dict[str, Site] = {
     module.SITE.name: module.SITE for module in (douban, maoyan, iqiyi, sogou, jd, taobao, suning, dangdang)
 }
+
+
+def site_at(url: str | None) -> Site | None:
+    valid = canonical(url) if url else None
+    host = f".{host_of(valid)}" if valid else ""
+    return next((site for site in SITES.values() for own in site.hosts if host.endswith(f".{own}")), None)

@@ -14,8 +14,8 @@ from caifeng.film.queries import Query
 from caifeng.film.results import Asked, Merged, Step
 from caifeng.film.titles import parse_title
 from caifeng.records import Film, Outcome
-from caifeng.sources.reading import read_page, site_of
-from caifeng.sources.sites import SITES
+from caifeng.sources.reading import read_page
+from caifeng.sources.sites import SITES, site_at
 from caifeng.store import crawls, pages
 from caifeng.text.urls import as_typed, authority_of, origin_of
 from caifeng.workspace.crawling import crawl
@@ -56,7 +56,7 @@ class Reach:
 
     def address(self, url: str) -> str | None:
         """Where a URL is fetched from, unless it is out of reach."""
-        site = site_of(url)
+        site = site_at(url)
         if site and site.name in FILM_SITES and self.sites and site.name not in self.sites:
             return None
         if not self.mirrors or origin_of(url) in self.mirrors.values():
@@ -104,7 +104,7 @@ class Collector:
 
     def _site_name(self, url: str) -> str:
         mirrored = (name for name, origin in self._reach.mirrors.items() if origin == origin_of(url))
-        return site.name if (site := site_of(url)) else next(mirrored, authority_of(url))
+        return site.name if (site := site_at(url)) else next(mirrored, authority_of(url))
 
     def _as_read(self, query: Query, url: str) -> Query:
         """A page's film may know itself by another URL than the one that was typed."""
@@ -120,7 +120,7 @@ class Collector:
         records = [film for merged in films for film in merged.records.values()]
         urls: dict[str, str] = {}
         for site in _WITH_PAGES:
-            own = (film.url for film in records if film.site == site and film.url and site_of(film.url))
+            own = (film.url for film in records if film.site == site and film.url and site_at(film.url))
             urls |= dict.fromkeys(list(dict.fromkeys(own))[:_NAMESAKES_READ], site)
         self._fetch("page", urls)
 

@@ -7,10 +7,10 @@ from typing import get_args
 from unicodedata import normalize
 
 from caifeng.errors import UsageError
-from caifeng.film.queries import listed
 from caifeng.film.results import Merged, Similar
 from caifeng.film.titles import bare
 from caifeng.store import films
+from caifeng.text.normalise import separate
 from caifeng.workspace.film.settings import library_of
 from caifeng.workspace.film.shelf import Shelf, number_of
 from caifeng.workspace.folder import Folder
@@ -37,7 +37,7 @@ def find(
 
     def keys(given: Sequence[str]) -> list[str]:
         words = [given] if isinstance(given, str) else given
-        return [_key(folder, shelf, word) for text in words for word in listed(text)]
+        return [_key(folder, shelf, word) for word in separate(*words)]
 
     return films.find(
         shelf.db,

@@ -1,0 +1,43 @@
+"""Douban: subjects, short comments, reviews, lists, search and the app's JSON."""
+
+from urllib.parse import quote
+
+from caifeng.records import Reading
+from caifeng.sources.document import Document
+from caifeng.sources.picking import Html, Json, found
+from caifeng.sources.sites.douban.fields import subject_id_of
+from caifeng.sources.sites.douban.lists import read_list
+from caifeng.sources.sites.douban.replies import read_reply
+from caifeng.sources.sites.douban.reviews import read_full_review, read_opinions
+from caifeng.sources.sites.douban.subjects import is_subject, read_subject
+from caifeng.sources.sites.site import Site
+
+
+def read(document: Document) -> Reading | None:
+    url, page = document.url or "", Html(document.tree)
+    if reply := Json.of_reply(document.text):
+        return read_reply(document, reply)
+    if found(r"//(book|music|read)\.douban", url):
+        return None
+    if page.has(".review-content") and not page.has(".review-item, #info"):
+        return read_full_review(document, page)
+    if "//m.douban" in url:  # the mobile pages have another layout, and schema.org markup
+        return None
+    if found(r"movie\.douban\.com/subject/\d+/?(?:\?|$)", url) or (
+        subject_id_of(document, page) and is_subject(document, page)
+    ):
+        return read_subject(document, page)
+    if found(r"/subject/\d+/(comments|reviews)| 短评$|的[影剧]评( \(\d+\))?$", f"{url} {document.title}"):
+        return read_opinions(document, page)
+    return read_list(document, page)
+
+
+SITE = Site(
+    name="douban",
+    domain="film",
+    hosts=("douban.com",),
+    marks=("豆瓣", "doubanio.com", "douban.com", "localized_message"),
+    pace=6,
+    search_url=lambda words: f"https://search.douban.com/movie/subject_search?search_text={quote(words)}",
+    read=read,
+)
