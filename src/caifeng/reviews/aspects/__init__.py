@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Literal
 
 from caifeng.reviews.aspects.goods import checked
@@ -45,7 +46,7 @@ def opinions(texts: Sequence[str], lexicon: Lexicon) -> list[list[Opinion]]:
     films = lexicon.domain == "film" or lexicon.kind == "films"
     found = refereed(plain, found) if films else checked(plain, found, lexicon.domain)
     return [
-        [_opinion(text, one) for one in sorted(some, key=lambda one: one.start)]
+        [_opinion(text, one) for one in sorted(some, key=attrgetter("start"))]
         for text, some in zip(texts, found, strict=True)
     ]
 

@@ -1,7 +1,8 @@
 """For goods, the sentiment model overrules listed words that are plainly belied, and judges some unlisted ones."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from caifeng.records import Domain
 from caifeng.reviews.aspects.pairing import Finding

@@ -1,15 +1,17 @@
 """The findings of a review, clause by clause: each phrase with its aspect, its category and its sign."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from operator import attrgetter
 
 import rjieba
+from msgspec import Struct
 
 from caifeng.reviews.aspects.phrases import (
     ASPECTS,
     DEGREES,
     MODIFIERS,
     NEGATIONS,
+    TELLING,
     Mention,
     Phrase,
     mentions,
@@ -22,15 +24,16 @@ from caifeng.reviews.aspects.tokens import Token
 from caifeng.reviews.aspects.vocabulary import OTHER, OVERALL
 
 _UNREAL = frozenset({"wishes", "conditions", "doubts", "hearsay", "others"})
+_COMPARING = frozenset({"than", "worse", "absence"})
 _OPENING = frozenset({"joiners", "contrasts", "degrees", "fillers"})
 _HEADING = _OPENING | ASPECTS | {"and", "noun", "particles"}
 _GRADING = DEGREES | NEGATIONS | {"adjective", "than"}
 _LISTED = 6
 """The most aspects that one phrase judges across commas."""
+_role = attrgetter("role")
 
 
-@dataclass(slots=True)
-class Finding:
+class Finding(Struct, gc=False):
     category: str
     aspect: Mention | None
     start: int
@@ -45,13 +48,16 @@ def findings(clauses: list[list[Token]]) -> list[Finding]:
     topics: list[Mention] = []
     found: list[Finding] = []
     for clause in clauses:
+        if TELLING.isdisjoint(map(_role, clause)):
+            topics = topics and _topics(clause, [], [], topics)
+            continue
         settle(clause)
-        real = _real_part(clause)
-        every = mentions(clause)
-        named = [mention for mention in every if mention.last < real]
+        real, every = _real_part(clause), mentions(clause)
+        named = every if real == len(clause) else [mention for mention in every if mention.last < real]
         judged = list(_judged(clause[:real], named, topics))
         found += judged
-        found += _unreal(clause, every) if real < len(clause) else _left_over(clause, named)
+        if every:
+            found += _unreal(clause, every) if real < len(clause) else _left_over(clause, named)
         topics = _topics(clause, named, judged, topics)
     # A heading is left over in its own clause, and may have been judged in a later one.
     return [one for one in found if not (one.by == "mention" and one.aspect and one.aspect.judged)]
@@ -59,12 +65,10 @@ def findings(clauses: list[list[Token]]) -> list[Finding]:
 
 def _real_part(clause: list[Token]) -> int:
     """How many words come before a wish, a doubt or hearsay."""
-    if role(clause, len(clause) - 1) in ("questions", "regrets"):
+    if clause[-1].role in ("questions", "regrets"):
         return 0
-    compared = False
     for at, token in enumerate(clause):
-        compared |= token.role in ("than", "worse", "absence")
-        if token.role in _UNREAL and not (compared and token.role == "others"):
+        if token.role in _UNREAL and (token.role != "others" or _COMPARING.isdisjoint(map(_role, clause[:at]))):
             return at
     return len(clause)
 
@@ -73,7 +77,7 @@ def _topics(clause: list[Token], named: list[Mention], found: list[Finding], bef
     """The aspects that the next clause may still be about."""
     if found:
         return [last] if (last := found[-1].aspect) and last.category != OVERALL else []
-    if named and all(token.role in _HEADING for token in clause):
+    if named and _HEADING.issuperset(map(_role, clause)):
         return [*(m for m in before[-_LISTED:] if not m.judged), named[-1]]  # a heading or a list: 拍照效果：
     return before if len(clause) == 1 and not named else []
 
@@ -117,7 +121,7 @@ def _goes_on(clause: list[Token], phrase: Phrase, topic: Mention, named: list[Me
         return phrase.core.category == topic.category and topic.sign != -1
     if describes_a_noun(clause, phrase):
         return False
-    return phrase.core.role == "opinion" and all(token.role in _OPENING for token in clause[: phrase.first])
+    return phrase.core.role == "opinion" and _OPENING.issuperset(map(_role, clause[: phrase.first]))
 
 
 def _category(phrase: Phrase, target: Mention | None) -> str:
@@ -154,9 +158,10 @@ def _unreal(clause: list[Token], named: list[Mention]) -> Iterator[Finding]:
 
 def _left_over(clause: list[Token], named: list[Mention]) -> Iterator[Finding]:
     """Aspects with no opinion word. They may be there or not (`毫无演技`), or be judged in words that no list holds."""
-    for mention, following in zip(named, [*named[1:], None], strict=False):
+    for n, mention in enumerate(named, 1):
         if mention.judged or mention.category in (None, OVERALL, OTHER):
             continue
+        following = named[n] if n < len(named) else None
         category = mention.category or OTHER
         first = mention.first
         while role(clause, first - 1) in MODIFIERS:

@@ -1,6 +1,6 @@
 """The two things that a clause can hold: mentions of aspects, and opinion phrases."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from caifeng.reviews.aspects.tokens import Token
 from caifeng.reviews.aspects.vocabulary import OTHER, OVERALL
@@ -10,6 +10,9 @@ DEGREES = frozenset({"degrees", "excess"})
 NEGATIONS = frozenset({"negations", "absence"})
 MODIFIERS = DEGREES | NEGATIONS | {"fillers", "both"}
 _CORES = frozenset({"opinion", "measure", "verb", "modal"})
+_HEADS = _CORES | {"unlisted"}
+TELLING = _CORES | ASPECTS | DEGREES | {"trait", "suffixes"}
+"""A clause with none of these holds no mention and no phrase."""
 _CLOSING = frozenset({"", "particles", "endings", "reversals", "and"})
 _AFTER_A_PREDICATE = _CLOSING | _CORES | MODIFIERS | ASPECTS
 _BEFORE_A_PREDICATE = _AFTER_A_PREDICATE | {"noun", "trait", "joiners", "contrasts", "both"}
@@ -19,8 +22,7 @@ _COMPARED = 8
 """The most words that a comparison spans, as in `没有我上次买的那个好`."""
 
 
-@dataclass(slots=True)
-class Mention:
+class Mention(Struct, gc=False):
     first: int
     last: int
     """Indexes into the clause, both included."""
@@ -33,8 +35,7 @@ class Mention:
     judged: bool = False
 
 
-@dataclass(slots=True)
-class Phrase:
+class Phrase(Struct, gc=False):
     first: int
     at: int
     last: int
@@ -50,19 +51,22 @@ def role(clause: list[Token], at: int) -> str:
 
 def settle(clause: list[Token]) -> None:
     """Decides the words that can play two parts. From the right, because each depends on what follows it."""
-    for at in reversed(range(len(clause))):
+    after = ""
+    for at in range(len(clause) - 1, -1, -1):
         token = clause[at]
-        if role(clause, at + 1) == "suffixes" and len(token.word) > 1:
-            token.role = token.role if token.role in ASPECTS and token.category != OVERALL else "noun"
+        part = token.role
+        if after == "suffixes" and len(token.word) > 1:
+            token.role = part if part in ASPECTS and token.category != OVERALL else "noun"
             clause[at + 1].role, clause[at + 1].sign = "attribute", -1 if token.sign < 0 else 1
-        elif token.role == "aspect" and len(token.word) == 1 and _is_stray(clause, at + 1):
-            token.role = "word"  # part of a name that jieba does not know
-        elif token.role == "trait":
-            token.role = "aspect" if _is_subject(clause, at) else "opinion"
-        elif token.role in _CORES:
+        elif part in _CORES:
             token.role = _part(clause, at)
-        elif role(clause, at - 1) in DEGREES and _is_adjective(clause, at):
+        elif part == "aspect" and len(token.word) == 1 and _is_stray(clause, at + 1):
+            token.role = "word"  # part of a name that jieba does not know
+        elif part == "trait":
+            token.role = "aspect" if _is_subject(clause, at) else "opinion"
+        elif at and clause[at - 1].role in DEGREES and _is_adjective(clause, at):
             token.role = "unlisted"
+        after = token.role
 
 
 def _is_adjective(clause: list[Token], at: int) -> bool:
@@ -147,9 +151,11 @@ def _continues(owner: Mention, at: int, clause: list[Token]) -> bool:
 def phrases(clause: list[Token]) -> list[Phrase]:
     found: list[Phrase] = []
     for at, token in enumerate(clause):
+        if token.role not in _HEADS:
+            continue
         if found and found[-1].at == at - 1 and _are_one_word(clause, at):
             found[-1].last = at
-        elif token.role in _CORES or token.role == "unlisted":
+        else:
             phrase = _phrase(clause, at, found[-1].last + 1 if found else 0)
             if found and _shares_absence(clause, found[-1], phrase):
                 phrase.first, phrase.negated = found[-1].first, True
@@ -168,18 +174,17 @@ def _are_one_word(clause: list[Token], at: int) -> bool:
 
 def _shares_absence(clause: list[Token], before: Phrase, phrase: Phrase) -> bool:
     """`没有卡顿和延迟` denies both."""
-    between = [token.role for token in clause[before.last + 1 : phrase.at]]
-    denied = before.negated and clause[before.first].role == "absence"
-    return denied and between in ([], ["and"]) and before.core.sign == phrase.core.sign
+    denied = before.negated and clause[before.first].role == "absence" and before.core.sign == phrase.core.sign
+    return denied and [token.role for token in clause[before.last + 1 : phrase.at]] in ([], ["and"])
 
 
 def _phrase(clause: list[Token], at: int, floor: int) -> Phrase:
-    first = at
-    while first > floor and clause[first - 1].role in MODIFIERS:
+    first, negations, excessive = at, 0, False
+    while first > floor and (part := clause[first - 1].role) in MODIFIERS:
         first -= 1
-    roles = [token.role for token in clause[first:at]]
-    negations = roles.count("negations") + roles.count("absence")
-    if not negations:
+        negations += part in NEGATIONS
+        excessive |= part == "excess"
+    if not negations and first > floor:
         first, negations = _comparison(clause, first, at, floor)
     while clause[first].role in ("fillers", "both") and (clause[first].word != "有" or first + 1 < at):
         first += 1
@@ -188,13 +193,13 @@ def _phrase(clause: list[Token], at: int, floor: int) -> Phrase:
         last += 1
         negations += clause[last].role == "reversals"
     # 偏红 is a complaint, but 有点新意 is not.
-    excessive = "excess" in roles and not (clause[at].role == "unlisted" and "有" in clause[at - 1].word)
+    excessive = excessive and not (clause[at].role == "unlisted" and "有" in clause[at - 1].word)
     return Phrase(first, at, last, clause[at], negations % 2 == 1, excessive)
 
 
 def _comparison(clause: list[Token], first: int, at: int, floor: int) -> tuple[int, bool]:
     """Where a phrase such as `没有想象中那么差` or `不比上一代快` starts, and whether that negates it."""
-    standard = any(token.word in ("那么", "这么") for token in clause[first:at])
+    standard = first < at and any(token.word in ("那么", "这么") for token in clause[first:at])
     for back in range(first - 1, max(floor, first - _COMPARED) - 1, -1):
         part = clause[back].role
         standard |= part in ("standards", "others")

@@ -9,11 +9,12 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from caifeng.reviews.aspects.pairing import Finding
 from caifeng.reviews.aspects.surroundings import BREAK, clause_of, extent_of, neighbours
@@ -66,20 +67,21 @@ def cases(texts: Sequence[str], found: list[list[Finding]]) -> list[Case]:
     made = [
         Case(n, category, own)
         for n, some in enumerate(found)
+        if some
         for category in CATEGORIES
         if (own := [one for one in some if one.category == category])
     ]
     model = bundled("film", quick=True)
-    wholes = np.tanh(model.logits(texts) / 3).tolist()
+    wholes = np.tanh(model.logits([texts[case.review] for case in made]) / 3).tolist()
     around = [piece for case in made for one in case.findings for piece in neighbours(texts[case.review], one)]
     tones = iter(np.tanh(model.logits(around) / 2).reshape(-1, 3).tolist())
-    for case in made:
+    for case, whole in zip(made, wholes, strict=True):
         cues: dict[str, float] = defaultdict(float)
         for one in case.findings:
             for cue, value in _cues(texts[case.review], one, next(tones)):
-                cues[cue] = max(cues[cue], value, key=abs)
+                if abs(value) > abs(cues[cue]):
+                    cues[cue] = value
         signs = "".join(sorted({SYMBOLS[one.sign] for one in case.findings} - {"?"})) or "?"
-        whole = wholes[case.review]
         case.cues = {**cues, "always": 1, case.category: 1, f"all {signs}": 1, "review": whole}
         case.cues |= {f"review {signs}": whole, "review strength": abs(whole), "several": len(case.findings) > 1}
         if last := [one for one in case.findings if one.sign is not None][-1:]:

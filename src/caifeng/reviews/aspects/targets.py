@@ -10,13 +10,13 @@ _REACH = 6
 
 def targets_of(clause: list[Token], phrase: Phrase, named: list[Mention], said: list[Phrase]) -> list[Mention]:
     """The subject before it, unless it plainly describes what follows. Failing both, a noun that no list holds."""
-    before = [m for m in named if m.last < phrase.first] or [m for m in named if m.last == phrase.at - 1]
+    before = named and ([m for m in named if m.last < phrase.first] or [m for m in named if m.last == phrase.at - 1])
     if len(before) > 1 and before[-1].category is None and not before[-2].judged and _suits(phrase, before[-2]):
         before.pop()  # in 屏幕的灵敏度很高, what no list holds belongs to the screen
     subject = before[-1] if before and _suits(phrase, before[-1]) else None
-    listed = role(clause, phrase.first - 1) == "and"  # 剧情和精致的画面
-    if subject and describes_a_noun(clause, phrase) and (subject.judged or listed or not _near(phrase, subject)):
-        subject = None
+    if subject and describes_a_noun(clause, phrase):
+        listed = role(clause, phrase.first - 1) == "and"  # 剧情和精致的画面
+        subject = None if subject.judged or listed or not _near(phrase, subject) else subject
     free = subject and not subject.judged and subject.category != OVERALL
     if (following := _object(clause, phrase, named, said)) and not (subject and free and _near(phrase, subject)):
         return _joined(clause, [m for m in named if m.first >= following.first])
@@ -29,7 +29,8 @@ def targets_of(clause: list[Token], phrase: Phrase, named: list[Mention], said: 
 
 
 def describes_a_noun(clause: list[Token], phrase: Phrase) -> bool:
-    return role(clause, phrase.last + 2) not in ("", "particles") and clause[phrase.last + 1].word == "的"
+    noun = phrase.last + 2
+    return noun < len(clause) and clause[noun - 1].word == "的" and clause[noun].role != "particles"
 
 
 def _near(phrase: Phrase, subject: Mention) -> bool:
@@ -47,9 +48,9 @@ def _suits(phrase: Phrase, subject: Mention) -> bool:
 
 def _object(clause: list[Token], phrase: Phrase, named: list[Mention], said: list[Phrase]) -> Mention | None:
     """An aspect after its opinion: `精致的画面`, `喜欢这个颜色`."""
-    following = next((m for m in named if m.first > phrase.last), None)
-    if not following:
+    if not named or named[-1].first <= phrase.last:
         return None
+    following = next(m for m in named if m.first > phrase.last)
     gap = following.first - phrase.last - 1
     attributive = clause[phrase.last + 1].word == "的" or phrase.core.word.endswith("的")
     if not attributive and any(0 < other.first - following.last <= 2 for other in said):

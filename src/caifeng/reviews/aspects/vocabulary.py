@@ -53,7 +53,7 @@ class Sense(NamedTuple):
     """The kind of thing whose list holds the word; none when it means the same everywhere."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     domain: Domain | None
     senses: Mapping[str, tuple[Sense, ...]] = field(repr=False)
