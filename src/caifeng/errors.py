@@ -15,6 +15,17 @@ class NotFoundError(CaifengError):
     """The workspace holds nothing of that name."""
 
 
+class StoreError(CaifengError):
+    """The workspace's file cannot be used, whatever the input: the disk is full, say."""
+
+
+class DamagedError(StoreError):
+    """The workspace's file does not hold what was written to it. The argument names the part."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is damaged. `caifeng check` says what can be done."
+
+
 def check_choice(name: str, given: object, choices: Collection[str]) -> None:
     if given not in choices:
         raise UsageError(f"{name} is one of {', '.join(choices)}, not {given!r}.")

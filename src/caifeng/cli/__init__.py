@@ -23,6 +23,7 @@ _COMMANDS = {
     "extract": ["extract"],
     "search": ["search", "status"],
     "watch": ["watch"],
+    "upkeep": ["backup", "restore", "check", "prune"],
 }
 """By module."""
 _GROUPS = ["film", "reviews", "topics", "shop", "vectors"]
@@ -62,17 +63,25 @@ def main() -> None:
     try:
         try:
             build(*sys.argv[1:2])(prog_name="caifeng")
+        except KeyboardInterrupt:  # before Typer has begun
+            sys.exit(130)
         finally:
             gc.freeze()  # a last collection on the way out would be wasted
             sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()  # the reader has had enough, as `head` does
     except Exception as error:
         if os.environ.get("CAIFENG_DEBUG"):
             raise
+        if isinstance(error, OSError):
+            _drop_output()
         say(f"caifeng: {_explain(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _drop_output() -> None:
+    """Python would complain of what could not be written once more, when it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _explain(error: Exception) -> str:
@@ -80,4 +89,7 @@ def _explain(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return f"an unexpected fault ({error!r}). Please report it; CAIFENG_DEBUG=1 shows where it arose."
+    return (
+        f"an unexpected fault ({error!r}). Unless `caifeng check` finds the workspace damaged, please report it; "
+        "CAIFENG_DEBUG=1 shows where it arose."
+    )

@@ -26,6 +26,10 @@ ColumnOption = Annotated[
     list[str] | None,
     typer.Option("--column", metavar="FIELD=HEADER", help="Take a field from this column, as in text=评论内容."),
 ]
+WorkersOption = Annotated[int | None, typer.Option("--workers", metavar="N", help="Work on so many cores.")]
+ClusterOption = Annotated[
+    str | None, typer.Option("--cluster", metavar="ADDRESS", help="Work on the cluster of this Dask scheduler.")
+]
 
 _TABLE_ROWS = 200
 
@@ -57,6 +61,9 @@ def opened(folder: Path | None) -> Iterator[Workspace]:
             yield workspace
         if workspace.incomplete:
             raise typer.Exit(1)
+    except KeyboardInterrupt:
+        say("Stopped. What was stored is kept. Run the same command again to go on.")
+        raise
     finally:
         show_progress("")
 

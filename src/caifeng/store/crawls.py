@@ -1,15 +1,16 @@
-"""Each crawl's URLs, and what became of them."""
+"""Each crawl's frontier: its URLs, and when each is due. Nothing else writes to that table."""
 
 import time
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
-from caifeng.records import BEIJING, Outcome
+from caifeng.records import Outcome
 from caifeng.store.database import Database
 
 FIRST_PERIOD, SHORTEST_PERIOD, LONGEST_PERIOD = 1800, 300, 7 * 24 * 3600
+MISSED = Outcome.FAILED, Outcome.BLOCKED, Outcome.NOT_FOUND
+_DAY = 86400
+_REMEMBERED = 60 * _DAY
 
 
 class Found(NamedTuple):
@@ -27,13 +28,9 @@ class Settled(NamedTuple):
     had_news: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Visited:
-    url: str
-    outcome: Outcome
-    detail: str | None
-    found_on: str | None
-    time: datetime
+def among(outcomes: Iterable[Outcome]) -> str:
+    """As the list that follows IN."""
+    return "('" + "', '".join(outcomes) + "')"
 
 
 def begin(db: Database, plan: str) -> int:
@@ -77,12 +74,30 @@ def reopen_if_finished(db: Database, crawl: int, by: float) -> None:
 
 
 def reopen(db: Database, crawl: int, outcomes: Collection[Outcome]) -> None:
-    marks = ",".join("?" * len(outcomes))
-    db.run(f"UPDATE urls SET outcome = NULL WHERE crawl = ? AND outcome IN ({marks})", (crawl, *outcomes))
+    db.run(f"UPDATE urls SET outcome = NULL WHERE crawl = ? AND outcome IN {among(outcomes)}", (crawl,))
 
 
 def reopen_due(db: Database, crawl: int) -> None:
     db.run("UPDATE urls SET outcome = NULL WHERE crawl = ? AND visited + period <= ?", (crawl, time.time()))
+
+
+def reopen_feeds(db: Database, crawl: int, feeds: Collection[str]) -> None:
+    """The feeds are read now. A story that could not be had is tried now, then at doubling intervals for two days."""
+    db.run_many("UPDATE urls SET outcome = NULL WHERE crawl = ? AND url = ?", ((crawl, url) for url in feeds))
+    stories = "crawl = ? AND depth > 0"
+    for change in (
+        f"SET outcome = NULL, period = {SHORTEST_PERIOD} WHERE period IS NULL AND outcome IN {among(MISSED)}",
+        f"SET period = NULL WHERE period AND outcome NOT IN {among(MISSED)}",
+        f"SET period = {2 * _REMEMBERED} WHERE period > {_DAY}",
+    ):
+        db.run(f"UPDATE urls {change} AND {stories}", (crawl,))
+    db.run(f"DELETE FROM urls WHERE {stories} AND outcome NOTNULL AND visited < ?", (crawl, time.time() - _REMEMBERED))
+
+
+def carry_over(db: Database, old: int, new: int) -> None:
+    """Another set of feeds is another crawl. It takes over the stories that were fetched or are waiting."""
+    db.run("UPDATE OR IGNORE urls SET crawl = ? WHERE crawl = ? AND depth > 0", (new, old))
+    db.run("DELETE FROM urls WHERE crawl = ?", (old,))
 
 
 def last_fetched(db: Database, crawl: int, count: int) -> list[str]:
@@ -96,16 +111,6 @@ def destination(db: Database, url: str) -> str:
     sql = """SELECT detail FROM urls WHERE crawl IN (SELECT n FROM crawls) AND url = ? AND outcome = ?
         ORDER BY visited DESC"""
     return db.value(sql, (url, Outcome.REDIRECTED)) or url
-
-
-def visited(db: Database) -> Iterator[Visited]:
-    """Each URL's latest outcome in any crawl."""
-    sql = """SELECT n, url, outcome, detail, found_on, visited FROM urls AS this WHERE outcome IS NOT NULL
-        AND NOT EXISTS (SELECT 1 FROM urls WHERE crawl IN (SELECT n FROM crawls WHERE n != this.crawl)
-            AND url = this.url AND visited > this.visited AND outcome IS NOT NULL)
-        AND n > ? ORDER BY n"""
-    for _, url, outcome, detail, found_on, at in db.scan(sql):
-        yield Visited(url, Outcome(outcome), detail, found_on, datetime.fromtimestamp(int(at), BEIJING))
 
 
 def count_waiting(db: Database) -> int:

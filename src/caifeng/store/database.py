@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from caifeng.errors import CaifengError
+from caifeng.errors import DamagedError, StoreError
+from caifeng.store.locks import locked
 
 FILE_NAME = "caifeng.sqlite"
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -18,9 +19,9 @@ _CAUSES = {
     sqlite3.SQLITE_READONLY: "it is read-only",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened; check that you may write to its folder",
     sqlite3.SQLITE_BUSY: f"another program has kept it locked for {_WAIT_SECONDS} s",
-    sqlite3.SQLITE_NOTADB: "it is not a caifeng workspace, or it is damaged",
-    sqlite3.SQLITE_CORRUPT: "it is damaged",
 }
+_SIGNS_OF_DAMAGE = ("malformed JSON", "Could not decode to UTF-8", "unsupported file format")
+_SMALLEST_FILE = 512
 
 Parameters = Sequence[object]
 
@@ -31,12 +32,9 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         if not self.path.exists():
-            # Stored pages can hold account details. SQLite gives its journals the file's mode.
-            try:
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self.path.touch(mode=0o600)
-            except OSError as error:
-                raise CaifengError(f"Cannot make a workspace in {folder}: {error.strerror}.") from error
+            self._create()
+        if self.path.stat().st_size < _SMALLEST_FILE:  # SQLite would take it for a new one, and delete its log
+            raise DamagedError(f"The workspace {self.path}")
         with self._explained():
             self._connection = sqlite3.connect(
                 self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
@@ -55,9 +53,18 @@ class Database:
         return nullcontext() if self._connection.in_transaction else self._transaction()
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        self.run("BEGIN IMMEDIATE")
+    def snapshot(self) -> Iterator[None]:
+        """The block's reads all see one moment. Others may write meanwhile."""
         try:
+            self.run("BEGIN")
+            yield
+        finally:
+            self._connection.rollback()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            self.run("BEGIN IMMEDIATE")
             yield
             self.run("COMMIT")
         except BaseException:
@@ -89,20 +96,57 @@ class Database:
             yield from rows
             after = rows[-1][0]
 
+    def copy_to(self, folder: Path) -> None:
+        """As of one moment. Others may write meanwhile."""
+        (file := folder / FILE_NAME).touch(mode=0o600, exist_ok=False)
+        with self._explained(), closing(sqlite3.connect(file)) as copy:
+            self._connection.backup(copy)
+
+    def size(self) -> int:
+        """In bytes, once the log is written back."""
+        return int(self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))
+
+    def shrink(self) -> None:
+        """Gives unused space back to the disk. It writes a copy of the rest, and shuts out other writers."""
+        try:
+            if self.value("PRAGMA freelist_count"):
+                self.run("VACUUM")
+        finally:
+            self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-                raise CaifengError(f"Cannot use the workspace {self.path}: {cause}.") from error
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(_SIGNS_OF_DAMAGE):
+                raise DamagedError(f"The workspace {self.path}") from error
+            if cause := _CAUSES.get(code):
+                raise StoreError(f"Cannot use the workspace {self.path}: {cause}.") from error
             raise
+
+    def _create(self) -> None:
+        """Under another name at first, so that an empty file is always a sign of damage."""
+        folder, draft = self.path.parent, self.path.with_suffix(".new")
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with locked(folder, "create"), self._explained():
+                if self.path.exists():
+                    return
+                remove(draft)
+                remove(self.path)
+                # Stored pages can hold account details. SQLite gives its journals the file's mode.
+                draft.touch(mode=0o600)
+                with closing(sqlite3.connect(draft)) as connection:
+                    connection.execute("PRAGMA journal_mode = WAL").fetchall()
+                draft.rename(self.path)
+        except OSError as error:
+            raise StoreError(f"Cannot make a workspace in {folder}: {error.strerror}.") from error
 
     def _migrate(self) -> None:
         newest = max(int(folder.name) for folder in MIGRATIONS.iterdir() if folder.name.isdigit())
         outdated = self._format(newest) < newest
-        if outdated:
-            self._enable_log()
         self.run("PRAGMA synchronous = NORMAL")
         self.run("PRAGMA cache_size = -32000")
         if outdated:
@@ -114,25 +158,24 @@ class Database:
                 self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
                 self.run(f"PRAGMA user_version = {newest}")
 
-    def _enable_log(self) -> None:
-        from filelock import FileLock
-
-        # SQLite does not wait for its turn to change the journal mode.
-        with FileLock(self.path.with_suffix(".lock"), mode=0o600):
-            self.run("PRAGMA journal_mode = WAL")
-
     def _format(self, newest: int) -> int:
         [(owner, number, tables)] = self.run(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
         if tables and owner != _APPLICATION_ID:
-            raise CaifengError(f"{self.path} is another program's database, not a caifeng workspace.")
+            raise StoreError(f"{self.path} is another program's database, not a caifeng workspace.")
         if number > newest:
-            raise CaifengError(
+            raise StoreError(
                 f"{self.path} was written by a newer caifeng (format {number}; this one reads up to {newest}). "
                 "Upgrade caifeng to open it. Nothing was changed."
             )
         return int(number)
+
+
+def remove(file: Path) -> None:
+    """With its journals, which SQLite would apply to the next file of that name."""
+    for suffix in ("-journal", "-wal", "-shm", ""):
+        file.with_name(file.name + suffix).unlink(missing_ok=True)
 
 
 def _statements(folder: Path) -> Iterator[str]:

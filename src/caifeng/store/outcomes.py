@@ -1,11 +1,41 @@
-"""What became of the crawled URLs, host by host."""
+"""What became of the crawled URLs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from caifeng.records import BEIJING, Outcome
-from caifeng.store.crawls import Visited
+from caifeng.store.crawls import MISSED, among
 from caifeng.store.database import Database
+
+_UNREAD = among([*MISSED, Outcome.DISALLOWED, Outcome.LOGIN_NEEDED, Outcome.LAYOUT_CHANGED])
+_VISITS = "SELECT n, url, outcome, detail, found_on, CAST(visited AS INT) FROM urls AS this WHERE outcome IS NOT NULL"
+
+
+@dataclass(frozen=True, slots=True)
+class Visited:
+    url: str
+    outcome: Outcome
+    detail: str | None
+    found_on: str | None
+    time: datetime
+
+
+def latest(db: Database) -> Iterator[Visited]:
+    """Each URL's latest outcome in any crawl."""
+    sql = f"""{_VISITS}
+        AND NOT EXISTS (SELECT 1 FROM urls WHERE crawl IN (SELECT n FROM crawls WHERE n != this.crawl)
+            AND url = this.url AND visited > this.visited AND outcome IS NOT NULL)
+        AND n > ? ORDER BY n"""
+    return map(_visited, db.scan(sql))
+
+
+def last_visit(db: Database, url: str) -> Visited | None:
+    """In any crawl, and timed to a fraction of a second."""
+    sql = """SELECT n, url, outcome, detail, found_on, visited FROM urls WHERE crawl IN (SELECT n FROM crawls)
+        AND url = ? AND outcome IS NOT NULL ORDER BY visited DESC LIMIT 1"""
+    return next(map(_visited, db.run(sql, (url,))), None)
 
 
 def by_host(db: Database) -> list[tuple[str, str | None, int, str, str | None]]:
@@ -17,7 +47,19 @@ def by_host(db: Database) -> list[tuple[str, str | None, int, str, str | None]]:
 
 def of_host(db: Database, outcome: Outcome | None, host: str | None) -> Iterator[Visited]:
     """The URLs that `by_host` counts, in the order found."""
-    sql = """SELECT n, url, outcome, detail, found_on, visited FROM urls WHERE outcome = coalesce(?1, outcome)
+    sql = f"""{_VISITS} AND outcome = coalesce(?1, outcome)
         AND (?2 IS NULL OR instr(url, '//' || ?2 || '/') IN (6, 7)) AND n > ?3 ORDER BY n"""
-    for _, url, came, detail, found_on, at in db.scan(sql, (outcome, host), size=200):
-        yield Visited(url, Outcome(came), detail, found_on, datetime.fromtimestamp(int(at), BEIJING))
+    return map(_visited, db.scan(sql, (outcome, host), size=200))
+
+
+def unread(db: Database, crawl: int, feed: str, since: float) -> list[tuple[str, int]]:
+    """Why a feed's stories could not be had, and how many for each cause. The feed may have been redirected."""
+    sql = f"""SELECT outcome, count(*) FROM urls WHERE crawl = ?1 AND depth > 0 AND outcome IN {_UNREAD}
+        AND found_on IN (SELECT url FROM urls WHERE crawl = ?1 AND depth = 0 AND ?2 IN (url, found_on))
+        AND visited >= ?3 GROUP BY outcome ORDER BY count(*) DESC"""
+    return db.run(sql, (crawl, feed, since))
+
+
+def _visited(row: Sequence[Any]) -> Visited:
+    _, url, outcome, detail, found_on, at = row
+    return Visited(url, Outcome(outcome), detail, found_on, datetime.fromtimestamp(at, BEIJING))

@@ -1,4 +1,4 @@
-"""Pages as they were fetched. Equal bodies are kept once, compressed."""
+"""Pages as they were fetched. Equal bodies are kept once, compressed; a pruned one keeps only its digest."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import zstandard
 
+from caifeng.errors import DamagedError
 from caifeng.records import BEIJING, Outcome, Page, Reading
 from caifeng.store import corrections, records, revisions
 from caifeng.store.database import Database
@@ -17,7 +18,7 @@ class _Compressor(threading.local):
     """Setting one up costs as much as compressing a page, and threads may not share one."""
 
     def __init__(self) -> None:
-        self.zstd = zstandard.ZstdCompressor(level=1)
+        self.zstd = zstandard.ZstdCompressor(level=1, write_checksum=True)
 
 
 _compressor = _Compressor()
@@ -61,12 +62,14 @@ def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
     page = packed.page
     fetched = page.fetched.timestamp()
     with db.transaction():
-        [(body, n, held_body, held_since, held_at, twin)] = db.run(
+        [(body, n, held_body, held_since, held_at, twin, pruned)] = db.run(
             """SELECT bodies.n, pages.n, pages.body, fetched, coalesce(confirmed, fetched),
-            (SELECT 1 FROM pages WHERE body = bodies.n)
+            (SELECT 1 FROM pages WHERE body = bodies.n), length(zstd) = 0
             FROM (SELECT 1) LEFT JOIN bodies ON digest = ? LEFT JOIN pages ON url = ?""",
             (packed.digest, page.url),
         )
+        if pruned:
+            _put_back(db, body, packed.zstd)
         if twin and not n:
             return Outcome.REPEAT, records.Added()
         if n and body == held_body:
@@ -96,6 +99,13 @@ def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
         return Outcome.STORED, added
 
 
+def _put_back(db: Database, body: int, zstd: bytes) -> None:
+    """Its pages take new revisions, so that the search index takes them in again."""
+    db.run("UPDATE bodies SET zstd = ? WHERE n = ?", (zstd, body))
+    for (n,) in db.run("SELECT n FROM pages WHERE body = ?", (body,)):
+        db.run("UPDATE pages SET revision = ? WHERE n = ?", (*revisions.issue(db, "revision"), n))
+
+
 def summaries(db: Database) -> Iterator[Summary]:
     sql = "SELECT n, url, title, fetched, content_type, relevance FROM pages WHERE n > ? ORDER BY n"
     for _, url, title, fetched, content_type, relevance in db.scan(sql):
@@ -117,7 +127,8 @@ class Held(NamedTuple):
 
 
 def held(db: Database, url: str) -> Held | None:
-    sql = """SELECT etag, last_modified, digest, fetched, signed_in
+    """A pruned page has no validators, since a 304 would leave nothing to read."""
+    sql = """SELECT iif(length(zstd), etag, NULL), iif(length(zstd), last_modified, NULL), digest, fetched, signed_in
         FROM pages JOIN bodies ON bodies.n = body WHERE url = ?"""
     for etag, last_modified, digest, fetched, signed_in in db.run(sql, (url,)):
         return Held(etag, last_modified, digest, datetime.fromtimestamp(fetched, BEIJING), bool(signed_in))
@@ -133,7 +144,7 @@ class Stored(NamedTuple):
 
 _WHOLE = """SELECT revision, relevance, coalesce(confirmed, fetched),
     url, zstd, fetched, content_type, etag, last_modified, signed_in
-    FROM pages JOIN bodies ON bodies.n = body"""
+    FROM pages JOIN bodies ON bodies.n = body AND length(zstd)"""
 
 
 def get(db: Database, url: str) -> Page | None:
@@ -141,15 +152,25 @@ def get(db: Database, url: str) -> Page | None:
 
 
 def changed(db: Database, after: int = 0) -> Iterator[Stored]:
-    """Those added or changed since a revision, oldest change first."""
+    """Those added or changed since a revision, oldest change first, but for the pruned."""
     return map(_unpack, db.scan(f"{_WHOLE} WHERE revision > ? ORDER BY revision", after=after, size=50))
+
+
+def unpacked(zstd: bytes) -> bytes | None:
+    """None if it is damaged."""
+    try:
+        return zstandard.decompress(zstd)
+    except (zstandard.ZstdError, MemoryError, OverflowError, TypeError):
+        return None
 
 
 def _unpack(row: Sequence[Any]) -> Stored:
     revision, relevance, confirmed, url, zstd, fetched, content_type, etag, last_modified, signed_in = row
+    if (body := unpacked(zstd)) is None:
+        raise DamagedError(f"The stored page {url}")
     page = Page(
         url=url,
-        body=zstandard.decompress(zstd),
+        body=body,
         fetched=datetime.fromtimestamp(fetched, BEIJING),
         content_type=content_type,
         etag=etag,

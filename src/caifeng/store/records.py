@@ -12,6 +12,7 @@ from zlib import crc32
 
 import msgspec
 
+from caifeng.errors import DamagedError
 from caifeng.records import BEIJING, RECORD_TYPES, Kind, Record, Review
 from caifeng.store import revisions
 from caifeng.store.database import Database
@@ -153,7 +154,10 @@ def _merge(earlier: str, later: str) -> tuple[str, bool]:
     """The fields, and whether they hold as of the later time. A price that was not seen again keeps its age."""
     if earlier == later:
         return later, True
-    old, new = msgspec.json.decode(earlier), msgspec.json.decode(later)
+    try:
+        old, new = msgspec.json.decode(earlier), msgspec.json.decode(later)
+    except msgspec.DecodeError as error:
+        raise DamagedError("A stored record") from error
     new = {name: value for name, value in new.items() if not _abridges(value, old.get(name))}
     if "price" in new and Decimal(new["price"]) != Decimal(old.get("price", new["price"])):
         old = {name: value for name, value in old.items() if name not in _GOES_WITH_PRICE}
@@ -203,13 +207,24 @@ def count(db: Database, kind: Kind) -> int:
     return int(db.value("SELECT count(*) FROM records WHERE kind = ?", (kind,)))
 
 
+def is_readable(kind: str, observed: float, fields: Any) -> bool:
+    try:
+        _unpack(RECORD_TYPES[kind], observed, fields)  # type: ignore[index]
+    except (DamagedError, OSError, LookupError, TypeError, ValueError, OverflowError):
+        return False
+    return True
+
+
 @cache
 def _decoder(cls: type) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(cls)
 
 
 def _unpack(cls: type, observed: float, fields: str) -> Any:
-    record = _decoder(cls).decode(fields)
+    try:
+        record = _decoder(cls).decode(fields)
+    except msgspec.DecodeError as error:
+        raise DamagedError("A stored record") from error
     # Kept beside the fields, so that seeing a record again is no change to it. Nobody else holds this one yet.
     object.__setattr__(record, "observed", datetime.fromtimestamp(int(observed), BEIJING))
     return record

@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from caifeng.crawl.report import HostReport
 from caifeng.records import Outcome
-from caifeng.store.crawls import Visited
+from caifeng.store.outcomes import Visited
 from caifeng.web.context import Number, Paged, Wanted, Ws
 from caifeng.web.view import Page, filled_in, go
 from caifeng.workspace import browsing

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from caifeng.errors import check_choice
@@ -10,12 +11,13 @@ from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
-    from pathlib import Path
+    from datetime import datetime, timedelta
 
     from caifeng.crawl.plan import RunOptions
     from caifeng.crawl.report import Crawled
     from caifeng.records import Kind, Outcome, StrategyName
-    from caifeng.store.crawls import Visited
+    from caifeng.store.outcomes import Visited
+    from caifeng.store.salvage import Saved
     from caifeng.workspace.background.jobs import Jobs
     from caifeng.workspace.demo import Demo
     from caifeng.workspace.files.extracting import Extracted
@@ -26,6 +28,9 @@ if TYPE_CHECKING:
     from caifeng.workspace.shop.jobs import ShopJobs
     from caifeng.workspace.status import Status
     from caifeng.workspace.topics.jobs import TopicJobs
+    from caifeng.workspace.upkeep.backups import Backup
+    from caifeng.workspace.upkeep.checking import Problem
+    from caifeng.workspace.upkeep.pruning import Pruned
     from caifeng.workspace.vectors import VectorJobs
     from caifeng.workspace.watch.jobs import WatchJobs
 
@@ -76,17 +81,17 @@ class Workspace(Folder):
     def outcomes(self, *only: Outcome | str) -> Iterator[Visited]:
         """What became of each crawled URL."""
         from caifeng.records import Outcome
-        from caifeng.store.crawls import visited
+        from caifeng.store.outcomes import latest
 
         for outcome in only:
             check_choice("An outcome", outcome, list(Outcome))
-        return (row for row in visited(self.database()) if not only or row.outcome in only)
+        return (row for row in latest(self.database()) if not only or row.outcome in only)
 
-    def reread(self, *, threshold: float = 0.5) -> Imported:
+    def reread(self, *, threshold: float = 0.5, workers: int | None = None, cluster: str | None = None) -> Imported:
         """Reads the stored pages again with today's parsers and recipes."""
         from caifeng.workspace.rereading import reread
 
-        return reread(self, threshold)
+        return reread(self, threshold, workers, cluster)
 
     def login(self, site: str, cookies: str | None = None, *, name: str = "cookies") -> int:
         """Keeps the user's cookies for a site: those in this text, else those from signing in in a browser."""
@@ -119,11 +124,18 @@ class Workspace(Folder):
 
         return export_file(self, what, file)
 
-    def extract(self, file: str | Path, *, url: str | None = None) -> Iterator[Extracted]:
-        """Reads saved pages, and stores nothing."""
+    def extract(
+        self,
+        file: str | Path | Sequence[str | Path],
+        *,
+        url: str | None = None,
+        workers: int | None = None,
+        cluster: str | None = None,
+    ) -> Iterator[Extracted]:
+        """Reads the saved pages in a file or in several, and stores nothing."""
         from caifeng.workspace.files.extracting import extract
 
-        return extract(self, file, url=url)
+        return extract(self, _several(file), url=url, workers=workers, cluster=cluster)
 
     def search(self, words: str, *, kind: str | None = None, limit: int = 20) -> list[Hit]:
         """The pages and records that hold all of the words, best first."""
@@ -135,6 +147,42 @@ class Workspace(Folder):
         from caifeng.workspace.status import status
 
         return status(self)
+
+    def backup(self, target: str | Path) -> Backup:
+        """Writes a verified ZIP file, of this name or with a dated one in this folder. It overwrites nothing."""
+        from caifeng.workspace.upkeep.backups import backup
+
+        return backup(self, target)
+
+    def restore(self, file: str | Path) -> Status:
+        """Fills this workspace's folder, which must be new or empty, from a backup."""
+        from caifeng.workspace.upkeep.backups import restore
+
+        return restore(self, file)
+
+    def check(self) -> list[Problem]:
+        """What is damaged, if anything."""
+        from caifeng.workspace.upkeep.checking import check
+
+        return check(self)
+
+    def rebuild(self) -> None:
+        """Works out all results again from the observations, decisions and ledger."""
+        from caifeng.workspace.upkeep.checking import rebuild
+
+        rebuild(self)
+
+    def salvage(self, target: str | Path) -> list[Saved]:
+        """Copies all that can be read into a new workspace, and leaves this one as it is."""
+        from caifeng.workspace.upkeep.checking import salvage
+
+        return salvage(self, target)
+
+    def prune(self, older_than: str | timedelta | datetime = "90d", *, drop: bool = False) -> Pruned:
+        """Counts old pages' bodies and earlier versions, and drops them if told to."""
+        from caifeng.workspace.upkeep.pruning import prune
+
+        return prune(self, older_than, drop)
 
     @cached_property
     def film(self) -> FilmJobs:
@@ -179,5 +227,5 @@ class Workspace(Folder):
         return WatchJobs(self)
 
 
-def _several(given: str | Sequence[str | Path]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(map(str, given))
+def _several(given: str | Path | Sequence[str | Path]) -> tuple[str, ...]:
+    return (str(given),) if isinstance(given, str | Path) else tuple(map(str, given))

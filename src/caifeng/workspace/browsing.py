@@ -6,7 +6,7 @@ from caifeng.crawl.report import HostReport
 from caifeng.errors import NotFoundError
 from caifeng.records import Outcome, Record
 from caifeng.store import outcomes, records
-from caifeng.store.crawls import Visited
+from caifeng.store.outcomes import Visited
 from caifeng.workspace.folder import Folder
 
 

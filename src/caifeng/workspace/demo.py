@@ -14,7 +14,7 @@ from caifeng.records import BEIJING, Record
 from caifeng.sample.server import serving
 from caifeng.sample.web import sites
 from caifeng.store import pages, records
-from caifeng.store.database import FILE_NAME
+from caifeng.store.database import FILE_NAME, remove
 from caifeng.workspace.background.running import catch_up
 from caifeng.workspace.folder import Folder
 
@@ -83,5 +83,4 @@ def _clear(workspace: Workspace) -> None:
         )
     if roots:
         workspace.close()
-        for suffix in ("-wal", "-shm", ""):
-            (workspace.path / (FILE_NAME + suffix)).unlink(missing_ok=True)
+        remove(db.path)

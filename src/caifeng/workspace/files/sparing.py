@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from caifeng.errors import CaifengError
+from caifeng.errors import CaifengError, StoreError
 from caifeng.workspace.folder import Folder
 
 
@@ -13,7 +13,7 @@ def sparing_the_rest(folder: Folder, *, one_of_several: bool) -> Iterator[None]:
     try:
         yield
     except CaifengError as error:
-        if not one_of_several:
+        if not one_of_several or isinstance(error, StoreError):
             raise
         folder.notify(str(error))
         folder.incomplete = True

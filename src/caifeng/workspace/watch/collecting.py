@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from caifeng.crawl.plan import Plan, Run
 from caifeng.records import Outcome
-from caifeng.store import alerts, crawls, watching
+from caifeng.store import alerts, crawls, outcomes, watching
 from caifeng.store.database import Database
 from caifeng.workspace.crawling import crawl
 from caifeng.workspace.folder import Folder
@@ -23,15 +23,15 @@ def read_feeds(folder: Folder, settings: Settings) -> list[str]:
         if earlier := alerts.mark(db, "crawl"):
             watching.note_backlog(db, earlier)  # the last round may have been killed before it could
             if earlier != number:
-                watching.carry_over(db, earlier, number)
+                crawls.carry_over(db, earlier, number)
         alerts.set_mark(db, "crawl", number)
-        watching.reopen(db, number, plan.seeds)
+        crawls.reopen_feeds(db, number, plan.seeds)
     began, turn = time.time(), max(settings.every.total_seconds(), _SHORTEST_TURN)
     crawled = crawl(folder, plan, Run(again="due", delay=settings.delay, max_seconds=turn))
     with db.transaction():
         watching.note_backlog(db, number)
     for name, url in settings.feeds.items():
-        if causes := watching.unread(db, number, url, began):
+        if causes := outcomes.unread(db, number, url, began):
             folder.notify(f"Feed {name}: {unread_stories(causes)}.")
     problems = [f"{host.host}: {host.stopped}" for host in crawled.hosts if host.stopped]
     return problems + [f"Feed {name}: {cause}" for name, url in settings.feeds.items() if (cause := trouble(db, url))]
@@ -39,15 +39,15 @@ def read_feeds(folder: Folder, settings: Settings) -> list[str]:
 
 def read_offers(folder: Folder, settings: Settings, urls: Collection[str]) -> None:
     db, plan = folder.database(), Plan(seeds=tuple(urls), depth=0)
-    watching.reopen(db, crawls.begin(db, plan.key), plan.seeds)
+    crawls.reopen_feeds(db, crawls.begin(db, plan.key), plan.seeds)
     crawl(folder, plan, Run(again="due", delay=settings.delay, max_seconds=_SHORTEST_TURN))
 
 
 def trouble(db: Database, url: str) -> str | None:
     """Why the last visit gave no page."""
-    visit = watching.last_visit(db, url)
+    visit = outcomes.last_visit(db, url)
     if visit and visit.outcome is Outcome.REDIRECTED:
-        visit = watching.last_visit(db, visit.detail or url)
+        visit = outcomes.last_visit(db, visit.detail or url)
     if not visit or visit.outcome in (Outcome.STORED, Outcome.UNCHANGED, Outcome.REPEAT, Outcome.REDIRECTED):
         return None
     return f"{visit.outcome} ({visit.detail})" if visit.detail else str(visit.outcome)

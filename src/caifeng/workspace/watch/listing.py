@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from caifeng.store import alerts, watching
+from caifeng.store import alerts, outcomes
 from caifeng.store.database import FILE_NAME
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.watch.results import Watched
@@ -16,9 +16,9 @@ _LATELY = timedelta(days=2)
 def entries(folder: Folder, settings: Settings) -> Iterator[Watched]:
     db = folder.database() if (folder.path / FILE_NAME).exists() else None
     for name, url in settings.feeds.items():
-        if db and (visit := watching.last_visit(db, url)):
+        if db and (visit := outcomes.last_visit(db, url)):
             state = ": ".join(filter(None, (visit.outcome, visit.detail)))
-            if causes := watching.unread(db, alerts.mark(db, "crawl"), url, time.time() - _LATELY.total_seconds()):
+            if causes := outcomes.unread(db, alerts.mark(db, "crawl"), url, time.time() - _LATELY.total_seconds()):
                 state += f"; {unread_stories(causes)}"
             yield Watched("feed", name, url, state=state, visited=visit.time.replace(microsecond=0))
         else:

@@ -15,7 +15,7 @@ from caifeng.records import Offer, Outcome
 from caifeng.shop import price_changes
 from caifeng.shop.prices import in_yuan
 from caifeng.shop.results import Price
-from caifeng.store import crawls, records, watching
+from caifeng.store import crawls, outcomes, records, watching
 from caifeng.text.urls import canonical
 from caifeng.workspace.watch.collecting import read_offers, trouble
 from caifeng.workspace.watch.delivery import Raised, record
@@ -45,7 +45,7 @@ def judge_prices(workspace: Workspace, settings: Settings, now: datetime) -> lis
                 problems.append(f"Price {watched.name}: {error}")
 
     def is_due(url: str, every: timedelta) -> bool:
-        visit = watching.last_visit(db, url)
+        visit = outcomes.last_visit(db, url)
         return not visit or now - visit.time >= every * 0.95  # or a cron job a moment early would skip its turn
 
     if due := {url for watched, (url, _) in targets if url and is_due(url, watched.every)}:
@@ -68,7 +68,7 @@ def _judge(workspace: Workspace, watched: WatchedPrice, target: _Target, now: da
     if url and not n:
         n = watching.offer_at(db, {url, crawls.destination(db, url)})
     history = workspace.shop.history(n) if n else []
-    visit = watching.last_visit(db, url) if url else None
+    visit = outcomes.last_visit(db, url) if url else None
     offer = cast(Offer, records.get(db, n)) if n else None
     last = history[-1] if history else None
     gone = last and visit and visit.outcome is Outcome.NOT_FOUND and visit.time > last.observed

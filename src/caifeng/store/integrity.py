@@ -1,0 +1,114 @@
+"""Looks for damage: to SQLite's own structure, to what ties our tables together, and to what they hold."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from caifeng.errors import DamagedError
+from caifeng.store import pages, parts, records
+from caifeng.store.database import Database
+
+HIGHEST_ISSUED = """SELECT 'revision' AS name, max(revision) AS highest FROM (
+        SELECT max(revision) AS revision FROM records UNION SELECT max(revision) FROM pages
+        UNION SELECT max(revision) FROM decisions UNION SELECT max(revision) FROM film_corrections)
+    UNION SELECT kind, max(number) FROM issued_ids GROUP BY kind"""
+LOST_SUCCESSOR = "successor IS NOT NULL AND (kind, successor) NOT IN (SELECT kind, number FROM issued_ids)"
+_BREACHES = {
+    ("counters", "would issue a number twice"): f"""({HIGHEST_ISSUED}) LEFT JOIN counters USING (name)
+        WHERE highest > coalesce(value, 0)""",
+    ("ids", "lead to a successor that was never issued"): f"issued_ids WHERE {LOST_SUCCESSOR}",
+    ("results", "films or products have an id that was never issued"): """members LEFT JOIN issued_ids
+        USING (kind, number) WHERE founder IS NULL""",
+    ("results", "topics have an id that was never issued"): """developments LEFT JOIN issued_ids
+        ON kind = 'topic' AND issued_ids.number = topic WHERE founder IS NULL""",
+    ("results", "articles are in no topic"): "placements WHERE development NOT IN (SELECT number FROM developments)",
+}
+_ENCODED: dict[str, Callable[[bytes], object]] = {
+    "json FROM film_bodies": msgspec.json.decode,
+    "profile FROM film_profiles": msgspec.msgpack.decode,
+    "title FROM titles": msgspec.msgpack.decode,
+    "tags FROM offer_evidence": msgspec.msgpack.decode,
+    "reading FROM review_evidence": msgspec.msgpack.decode,
+    "summary FROM review_evidence": msgspec.msgpack.decode,
+    "quotes FROM review_quotes": msgspec.msgpack.decode,
+}
+
+
+class Damage(NamedTuple):
+    part: str
+    """`file`, `results`, or one of `parts.ORIGINALS`."""
+    fault: str
+    rows: int | None = None
+    example: str | None = None
+
+
+def damage(db: Database, progress: Callable[[str], None]) -> list[Damage]:
+    """As of one moment. It writes nothing, and holds up no writer."""
+    progress("Checking the file")
+    if not _is_sound(db):
+        struck = ", ".join(part for part, own in parts.ORIGINALS.items() if not all(_is_sound(db, t) for t in own))
+        return [Damage("file", "SQLite finds its structure broken", example=f"in {struck}" if struck else None)]
+    with db.snapshot():
+        progress("Checking records")
+        found = [*_breaches(db), *_undecodable("records", [f"r{n}" for n in damaged_records(db)])]
+        progress("Checking pages")
+        found += _undecodable("page bodies", [_url_of(db, n) for n in damaged_bodies(db)])
+        progress("Checking results")
+        return found + _undecodable("results", list(_damaged_results(db)))
+
+
+def damaged_records(db: Database) -> Iterator[int]:
+    sql = "SELECT n, kind, observed, CAST(fields AS BLOB) FROM records WHERE n > ? ORDER BY n"
+    return (n for n, *row in db.scan(sql) if not records.is_readable(*row))
+
+
+def damaged_bodies(db: Database) -> Iterator[int]:
+    for n, digest, zstd in db.scan("SELECT n, digest, zstd FROM bodies WHERE n > ? ORDER BY n", size=50):
+        if zstd != b"" and ((body := pages.unpacked(zstd)) is None or pages.digest_of(body) != digest):
+            yield n
+
+
+def _is_sound(db: Database, table: str = "1") -> bool:
+    """The whole file, unless a table is named."""
+    try:
+        return bool(db.value(f"PRAGMA integrity_check({table})") == "ok")
+    except DamagedError:
+        return False
+
+
+def _breaches(db: Database) -> Iterator[Damage]:
+    orphans = Counter((table, parent) for table, _, parent, _ in db.run("PRAGMA foreign_key_check"))
+    for (table, parent), count in orphans.items():
+        yield Damage(parts.part_of(table), f"refer to {parts.part_of(parent)} that are gone", count)
+    for (part, fault), rows in _BREACHES.items():
+        if count := db.value(f"SELECT count(*) FROM {rows}"):
+            yield Damage(part, fault, count)
+
+
+def _undecodable(part: str, names: list[str]) -> list[Damage]:
+    return [Damage(part, "cannot be decoded", len(names), names[0])] if names else []
+
+
+def _url_of(db: Database, body: int) -> str:
+    sql = "SELECT url FROM pages WHERE body = ?1 OR n IN (SELECT page FROM earlier_pages WHERE body = ?1) LIMIT 1"
+    return db.value(sql, (body,)) or f"body {body}"
+
+
+def _damaged_results(db: Database) -> Iterator[str]:
+    """The table of each."""
+    for column, decode in _ENCODED.items():
+        for _, encoded in db.scan(f"SELECT rowid, {column} WHERE rowid > ? ORDER BY rowid"):
+            try:
+                if encoded is not None:
+                    decode(encoded)
+            except (msgspec.DecodeError, UnicodeDecodeError, TypeError):
+                yield column.split()[-1]
+    for table in parts.TEXT_INDEXES:
+        try:
+            # FTS5's own check would take the write lock. Counting its terms reads as much.
+            db.run(f"CREATE VIRTUAL TABLE temp.{table}_walk USING fts5vocab(main, {table}, row)")
+            db.run(f"SELECT sum(doc) FROM temp.{table}_walk")
+        except DamagedError:
+            yield table

@@ -1,0 +1,45 @@
+"""Which part of a workspace each table belongs to, and how to drop the part that can be rebuilt."""
+
+from caifeng.store import topic_memory, topics
+from caifeng.store.database import Database
+
+ORIGINALS = {
+    "page bodies": ["bodies"],
+    "pages": ["pages"],
+    "earlier versions": ["earlier_pages"],
+    "records": ["records"],
+    "prices and ratings": ["history"],
+    "sightings": ["sightings"],
+    "decisions": ["decisions", "film_corrections", "topic_decisions"],
+    "ids": ["issued_ids"],
+    "counters": ["counters"],
+    "crawls": ["crawls", "urls", "hosts"],
+    "alerts": ["alerts", "deliveries", "watch_marks", "backlog"],
+    "jobs": ["jobs"],
+}
+"""Observations, decisions and the ledger, by the names that users are told."""
+TOPICS = ["developments", "development_terms", "placements", "story_prints", "topic_state"]
+"""Results too, but only they say what a topic holds that the user merged or split."""
+TEXT_INDEXES = ["search", "offer_terms"]
+RESULTS = """watermarks members film_profiles film_blocks film_cards film_bodies film_tags film_keys
+    titles offer_facts exemplars product_keys offer_evidence review_evidence review_quotes""".split()
+
+
+def part_of(table: str) -> str:
+    return next((part for part, tables in ORIGINALS.items() if table in tables), "results")
+
+
+def drop_results(db: Database) -> None:
+    """Jobs then work them out again. Topics that the user decided on stay as they are."""
+    with db.transaction():
+        for table in RESULTS:
+            db.run(f"DELETE FROM {table}")
+        for table in TEXT_INDEXES:
+            db.run(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
+        db.run(
+            """DELETE FROM developments WHERE number NOT IN (SELECT number FROM development_terms)
+            OR number NOT IN (SELECT development FROM placements)
+            OR topic NOT IN (SELECT number FROM issued_ids WHERE kind = 'topic')"""
+        )
+        db.run("DELETE FROM placements WHERE record NOT IN (SELECT n FROM records)")
+        topic_memory.forget(db, topics.decisions(db))

@@ -1,0 +1,144 @@
+"""Copies what can still be read of a damaged file into a sound one."""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from caifeng.batches import batched
+from caifeng.errors import CaifengError
+from caifeng.store import integrity, parts
+from caifeng.store.database import Database
+
+_PROBES = 500
+"""Keys tried at each stride in getting past damage. No block of the file holds more rows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    part: str
+    rows: int
+    whole: bool
+    """False if any of it is known to be lost."""
+
+
+def salvage(file: Path, db: Database, progress: Callable[[str], None]) -> list[Saved]:
+    """Into an empty store. The file is not changed."""
+    wanted = parts.ORIGINALS | {"topics that you decided on": parts.TOPICS}
+    with closing(_Wreck(file)) as wreck, db.transaction():
+        for part, tables in wanted.items():
+            progress(f"Saving {part}")
+            for table in tables:
+                columns = [name for (name,) in db.run("SELECT name FROM pragma_table_info(?)", (table,))]
+                wreck.copy(table, columns, db)
+        struck = wreck.struck | set(_mend(db))
+        parts.drop_results(db)
+    return [Saved(part, _count(db, tables), struck.isdisjoint(tables)) for part, tables in wanted.items()]
+
+
+def _count(db: Database, tables: Sequence[str]) -> int:
+    if tables is parts.TOPICS:
+        return int(db.value("SELECT count(DISTINCT topic) FROM developments"))
+    return sum(db.value(f"SELECT count(*) FROM {table}") for table in tables)
+
+
+def _mend(db: Database) -> Iterator[str]:
+    """Drops what cannot be decoded and what refers to nothing, and names those tables."""
+    for n in integrity.damaged_bodies(db):
+        db.run("UPDATE bodies SET zstd = x'' WHERE n = ?", (n,))
+        yield "bodies"
+    # A page without its body counts as pruned, so the next crawl fetches it again.
+    if db.run(
+        """INSERT INTO bodies SELECT body, randomblob(16), x'' FROM pages
+        WHERE body NOT IN (SELECT n FROM bodies) GROUP BY body RETURNING 1"""
+    ):
+        yield "bodies"
+    db.run(
+        f"""INSERT INTO counters SELECT * FROM ({integrity.HIGHEST_ISSUED}) WHERE highest
+        ON CONFLICT DO UPDATE SET value = max(value, excluded.value)"""
+    )
+    for n in integrity.damaged_records(db):
+        db.run("DELETE FROM records WHERE n = ?", (n,))
+        yield "records"
+    for table, column, parent in db.run(
+        """SELECT name, "from", "table" FROM sqlite_master, pragma_foreign_key_list(name) WHERE type = 'table'"""
+    ):
+        db.run(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT n FROM {parent})")
+        if db.value("SELECT changes()") and table not in parts.TOPICS:
+            yield table
+    db.run(f"UPDATE issued_ids SET successor = NULL WHERE {integrity.LOST_SUCCESSOR}")
+
+
+class _Wreck:
+    def __init__(self, file: Path) -> None:
+        self.struck: set[str] = set()
+        """The tables that could not be read to their end."""
+        self._stumbled = False
+        try:
+            self._connection = sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True, isolation_level=None)
+            self._connection.execute("PRAGMA writable_schema = ON")  # so SQLite puts up with a file cut short
+            self._connection.execute("PRAGMA cell_size_check = ON")
+            self._connection.execute("BEGIN")
+        except sqlite3.DatabaseError as error:
+            raise CaifengError(f"{file} cannot be opened: {error}.") from error
+        if not self._layout("records"):
+            self.close()
+            raise CaifengError(f"Nothing can be read of {file}, since its start is destroyed. Restore a backup.")
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def copy(self, table: str, wanted: Sequence[str], db: Database) -> None:
+        layout = self._layout(table)
+        if not (columns := [name for name, *_ in layout if name in wanted]):
+            self.struck.add(table)
+            return
+        key, key_type = next((name, type) for name, type, place in layout if place == 1)
+        names = ", ".join(columns)
+        select = f"SELECT {names} FROM {table} NOT INDEXED"
+        if key_type == "INTEGER":
+            rows = self._past_damage(table, f"{select} WHERE {key} >= ? ORDER BY {key}", columns.index(key))
+        else:
+            rows = self._from_both_ends(table, f"{select} ORDER BY {key}")
+        for batch in batched(rows, 100):
+            db.run_many(f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({', '.join('?' * len(columns))})", batch)
+
+    def _layout(self, table: str) -> list[Any]:
+        try:
+            return self._connection.execute("SELECT name, type, pk FROM pragma_table_info(?)", (table,)).fetchall()
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            return []
+
+    def _past_damage(self, table: str, sql: str, key: int) -> Iterator[Any]:
+        start, misses = -(2**63), 0
+        while start < 2**63:
+            self._stumbled, misses = False, misses + 1
+            for row in self._until_damage(table, sql, (start,)):
+                if isinstance(row[key], int):
+                    start, misses = max(start, row[key]), 0
+                    yield row
+            if not self._stumbled:
+                return
+            stride = 2 ** (misses // _PROBES)
+            # Most keys are small numbers, which a long stride from below would leap over.
+            start, misses = (0, 0) if start < 0 <= start + stride else (start + stride, misses)
+
+    def _from_both_ends(self, table: str, sql: str) -> Iterator[Any]:
+        yield from self._until_damage(table, sql, ())
+        if table in self.struck:
+            yield from self._until_damage(table, f"{sql} DESC", ())
+
+    def _until_damage(self, table: str, sql: str, parameters: Sequence[int]) -> Iterator[Any]:
+        read = 0
+        try:
+            for row in self._connection.execute(sql, parameters):
+                read += 1
+                yield row
+        except (sqlite3.DatabaseError, MemoryError):
+            self._stumbled = True
+            self.struck.add(table)
+            # Python reads one row ahead, and so drops the last good one.
+            with suppress(sqlite3.DatabaseError, MemoryError):
+                yield from self._connection.execute(f"{sql} LIMIT 1 OFFSET {read}", parameters)

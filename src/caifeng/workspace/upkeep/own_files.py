@@ -1,0 +1,46 @@
+"""What a workspace holds beside its store, and how a whole new workspace is put in place."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from caifeng.errors import CaifengError, UsageError
+
+# Named one by one, since a workspace may share its folder with anything. Cookies are not among them.
+_PATTERNS = "*.toml *.npz demo-sites.txt posters/* briefings/* jobs/*/* uploads/**/*".split()
+
+
+def own_files(folder: Path) -> list[Path]:
+    """Settings, models, word lists, posters, briefings, and the web app's reports and uploads."""
+    found = (file for pattern in _PATTERNS for file in folder.glob(pattern))
+    return sorted(file for file in found if file.is_file() and file.name != "lease" and file.suffix != ".part")
+
+
+@contextmanager
+def scratch_beside(target: Path) -> Iterator[Path]:
+    """A private folder on the same disk. The block's trouble with files is reported as the target's."""
+    try:
+        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".caifeng-", suffix=".part", dir=target.parent) as scratch:
+            yield Path(scratch)
+    except OSError as error:
+        raise CaifengError(f"{target} could not be written: {error.strerror or error}.") from error
+
+
+@contextmanager
+def new_workspace(target: Path) -> Iterator[Path]:
+    """A folder that becomes `target` once the block has filled it."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise UsageError(f"{target} exists already, and nothing is overwritten. Move it aside, or name a new folder.")
+    target = target.resolve()
+    with scratch_beside(target) as scratch:
+        (draft := scratch / "workspace").mkdir(mode=0o700)
+        yield draft
+        if target.exists():  # it may be the current folder, or a disk's own
+            target.chmod(0o700)
+            for entry in list(draft.iterdir()):
+                shutil.move(entry, target)
+        else:
+            draft.rename(target)
