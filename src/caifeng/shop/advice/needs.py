@@ -79,7 +79,8 @@ def _without_features(found: Sequence[Token]) -> list[Token]:
         if token.word in terms.listed("features") and not (judged and following and following.role != "particles"):
             continue
         if asked := terms.asking().get(token.word):
-            token = replace(token, category=asked, role="aspect" if token.role in _UNLISTED else token.role)
+            role = "aspect" if token.role in _UNLISTED else token.role
+            token = Token(token.word, token.start, token.end, role, token.sign, asked)
         kept.append(token)
     return kept
 
