@@ -67,7 +67,8 @@ def day_of(when: datetime) -> date:
 def axis(days: Iterable[date]) -> tuple[Callable[[date], str], list[str]]:
     """The finest unit that gives most points enough reviews, and its periods in order, the empty ones included."""
     counts = Counter(days)
-    calendar = [min(counts) + timedelta(n) for n in range((max(counts) - min(counts)).days + 1)]
+    first, last = min(counts), max(counts)
+    calendar = [first + timedelta(n) for n in range((last - first).days + 1)]
     chosen = None
     for unit in UNITS.values():
         sizes = dict.fromkeys(map(unit, calendar), 0)

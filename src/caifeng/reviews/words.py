@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, combinations, pairwise
 from pathlib import Path
 
@@ -63,8 +64,9 @@ class Vocabulary:
         """Takes the texts together, to learn names that the segmenter breaks, and to drop a form's headings."""
         used = Counter(chain.from_iterable(map(_HEADING.findall, texts)))
         cut = [self._cut(_HEADING.sub(lambda found: " " if used[found[0]] >= 5 else found[0], text)) for text in texts]
-        names = self._broken_names(cut)
-        return [tuple(filter(self._counts, self._joined(words, names))) for words in cut]
+        names, counts = self._broken_names(cut), cache(self._counts)
+        endings = {second for _, second in names}
+        return [tuple(filter(counts, self._joined(words, names, endings))) for words in cut]
 
     def _cut(self, text: str) -> Terms:
         parts = self._split(fold(text)) if self._own else [fold(text)]
@@ -84,10 +86,10 @@ class Vocabulary:
             and n >= max(3, 0.8 * min(counts[a], counts[b]), 0.1 * max(counts[a], counts[b]))
         }  # fmt: skip
 
-    def _joined(self, words: Terms, names: set[tuple[str, str]]) -> Iterator[str]:
+    def _joined(self, words: Terms, names: set[tuple[str, str]], endings: set[str]) -> Iterator[str]:
         held = negation = ""
         for word in words:
-            if (held, word) in names:
+            if word in endings and (held, word) in names:
                 held += word
             elif word in self._negations:
                 negation = "不" if word == "不是" else word
