@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from http.cookiejar import Cookie
 
-from caifeng.crawl.cookies import make_cookie
+from caifeng.crawl.cookie_formats import make_cookie
 from caifeng.crawl.downloader import MAX_BODY, MAX_SECONDS, USER_AGENT, Reply, Request, UnfetchedError
 from caifeng.crawl.fetcher import Fetcher
 from caifeng.crawl.hosts import HostClosedError

@@ -2,9 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterable
 from http.cookiejar import Cookie
 
-from caifeng.crawl.cookies import make_cookie
 from caifeng.errors import CaifengError
 from caifeng.text.urls import domain_of
 
@@ -13,18 +13,44 @@ _NETSCAPE = re.compile(
 )
 
 
+def make_cookie(name: str, value: str, domain: str, path: str, secure: bool, expires: float) -> Cookie:
+    """A domain with a leading dot takes in its subdomains. A cookie that `expires` at 0 or less never does."""
+    until = int(expires) if expires > 0 else None
+    wide = domain.startswith(".")
+    if not wide and "." not in domain:
+        domain += ".local"  # the standard library's name for a host without dots
+    return Cookie(0, name, value, None, False, domain, wide, wide, path, True, secure, until, False, None, None, {})
+
+
 def read_cookies(text: str, url: str, name: str) -> list[Cookie]:
     """`url` is the site that a bare header belongs to. No error quotes the text, which is a secret."""
     text = text.strip("\r\n ")
     if text.startswith(("[", "{")):
         cookies = _from_json(text, name)
     elif "\t" in text or text.startswith("#"):
-        cookies = _from_netscape(text, name)
+        cookies = from_netscape(text, name)
     else:
         cookies = _from_header(text, url, name)
     if not all(f"{c.domain}{c.path}{c.name}{c.value}".isprintable() for c in cookies):
         raise CaifengError(f"{name}: a cookie holds a line break or a control character.")
     return cookies
+
+
+def as_netscape(cookies: Iterable[Cookie]) -> str:
+    """A cookies.txt. The standard library's writer would encode it by the machine's locale."""
+    rows = (
+        (
+            c.domain,
+            str(c.domain.startswith(".")).upper(),
+            c.path,
+            str(c.secure).upper(),
+            c.expires or "",
+            c.name,
+            c.value,
+        )
+        for c in cookies
+    )
+    return "# Netscape HTTP Cookie File\n" + "".join("\t".join(map(str, row)) + "\n" for row in rows)
 
 
 def _from_json(text: str, name: str) -> list[Cookie]:
@@ -45,7 +71,7 @@ def _from_json(text: str, name: str) -> list[Cookie]:
         raise CaifengError(f"{name}: expected a JSON list of cookies, each with name, value and domain.") from None
 
 
-def _from_netscape(text: str, name: str) -> list[Cookie]:
+def from_netscape(text: str, name: str) -> list[Cookie]:
     cookies = []
     for number, line in enumerate(text.splitlines(), 1):
         if fields := _NETSCAPE.fullmatch(line):

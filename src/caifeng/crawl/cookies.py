@@ -1,25 +1,17 @@
 """The user's own cookies, and those that sites set during a run. Each goes only to the site that it belongs to."""
 
-import os
 from collections.abc import Iterable
 from email.message import Message
-from http.cookiejar import Cookie, DefaultCookiePolicy, LoadError, MozillaCookieJar
+from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
 from io import BytesIO
 from pathlib import Path
 from urllib.request import Request
 from urllib.response import addinfourl
 
+from caifeng.crawl.cookie_formats import as_netscape, from_netscape
 from caifeng.errors import CaifengError
+from caifeng.output.files import write_file
 from caifeng.text.urls import domain_of, host_of
-
-
-def make_cookie(name: str, value: str, domain: str, path: str, secure: bool, expires: float) -> Cookie:
-    """A domain with a leading dot takes in its subdomains. A cookie that `expires` at 0 or less never does."""
-    until = int(expires) if expires > 0 else None
-    wide = domain.startswith(".")
-    if not wide and "." not in domain:
-        domain += ".local"  # the standard library's name for a host without dots
-    return Cookie(0, name, value, None, False, domain, wide, wide, path, True, secure, until, False, None, None, {})
 
 
 def same_site(domain: str, host: str) -> bool:
@@ -32,12 +24,14 @@ class Cookies:
     def __init__(self, file: Path) -> None:
         self._file = file
         policy = DefaultCookiePolicy(strict_domain=True, strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
-        self._jar = MozillaCookieJar(policy=policy)
-        if file.exists():
-            try:
-                self._jar.load(str(file), ignore_discard=True)
-            except LoadError:
-                raise CaifengError(f"{file} is damaged. Delete it and run `caifeng login` again.") from None
+        self._jar = CookieJar(policy)
+        try:
+            kept = from_netscape(file.read_text(encoding="utf-8", errors="replace"), file.name) if file.exists() else []
+        except CaifengError:
+            raise CaifengError(f"{file} is damaged. Delete it and run `caifeng login` again.") from None
+        for cookie in kept:
+            if not cookie.is_expired():
+                self._jar.set_cookie(cookie)
         self._own_domains = {cookie.domain for cookie in self._jar}
         self._vouched_for: set[str] = set()
         self._empty = not self._own_domains
@@ -76,7 +70,5 @@ class Cookies:
             self._jar.clear(domain)
         for cookie in cookies:
             self._jar.set_cookie(cookie)
-        draft = self._file.with_suffix(".new")
-        os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
-        self._jar.save(str(draft), ignore_discard=True)
-        draft.replace(self._file)
+        self._file.touch(mode=0o600)
+        write_file(self._file, as_netscape(self._jar))

@@ -1,5 +1,6 @@
 """Puts the routes together, and turns failures into answers."""
 
+import mimetypes
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,6 +40,9 @@ def create_app(folder: Path, token: str | None = None) -> ASGIApp:
     for part in (home, collect, uploads, reports, films, news, shop, watch):
         app.include_router(part.api, prefix="/api", dependencies=[Depends(catching_up)], responses=_REFUSED)
         app.include_router(part.pages, include_in_schema=False)
+    # The registry of Windows often names other types, and browsers then refuse the files.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     for failure in (CaifengError, HTTPException, RequestValidationError, ValidationError, UnicodeEncodeError):
         app.add_exception_handler(failure, _explain)

@@ -32,6 +32,9 @@ class _Attendant:
     def __init__(self, path: Path, number: int) -> None:
         self._path, self._number = path, number
         self._line, self._over = "", Event()
+        # On Windows, a thread that waits on standard input itself keeps numpy and scipy from loading.
+        self._starter = os.dup(0)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     @contextmanager
     def attending(self, folder: Folder) -> Iterator[None]:
@@ -63,7 +66,7 @@ class _Attendant:
                         jobs.set_progress(folder.database(), self._number, line)
 
     def _mind_starter(self) -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(self._starter, 1)
         _wake()
 
 

@@ -137,4 +137,4 @@ def _page_of(record: Any) -> Page | None:
     if len(body) <= MAX_BODY and record.length and not record.raw_stream.read(1) and record.raw_stream.limit:
         raise ValueError  # warcio reads a file that was cut short without complaint
     fetched = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date") or "")
-    return Page(url=url, body=body, fetched=fetched, **headers)
+    return Page(url=url, body=body, fetched=fetched.replace(tzinfo=fetched.tzinfo or UTC), **headers)
