@@ -118,14 +118,14 @@ def _lines(advice: "Advice", pick: "Pick", words: "Sentences") -> Iterator[str]:
     for reason in pick.reasons:
         yield f"+ {reason.english}: {words.standing(reason)}"
         yield from map(_quoted, reason.praise_quotes[:1])
-    if pick.unknown:
-        yield f"? {words.unknown(pick)}"
+    yield from (f"= {words.specification(own)}" for own in pick.specifications)
+    yield from (f"? {caution}" for caution in words.cautions(pick))
     if fault := pick.drawback:
         yield f"- Main drawback, {fault.english}: {words.standing(fault, against=True)}"
         yield from map(_quoted, fault.complaint_quotes[:1])
     else:
         yield f"- Main drawback: {words.no_drawback(pick.basis)}"
-    yield words.basis(pick.basis)
+    yield words.grounds(pick)
 
 
 def _quoted(quote: "Quote") -> str:

@@ -46,6 +46,10 @@ def parse(text: str, known: Vocabulary | None = None, in_use: Callable[[str], bo
     for pattern in (r"[a-z]+(?: [a-z]+)+(?![a-z\d])", r"[a-z]{4,}"):
         words = re.sub(pattern, characters, words)
     title = read(words := " ".join(words.split()), known=known, is_query=True)
+    if not title.brand:  # beside one, as in Surface Laptop, the English word is a part of the name
+        for start, end, role, name in reversed(known.mentions(words)):
+            if role == "kind" and name == title.kind and re.fullmatch("[a-z ]{4,}", words[start:end]):
+                words = words[:start] + name + words[end:]
     return Query(words, title.brand, title.kind, least, most)
 
 

@@ -30,7 +30,7 @@ Wanted = list[list[str]]
 def terms(title: Title) -> str:
     """What the index holds for a title: Latin letters and digits by runs, and Chinese by twos."""
     found = _terms(with_digits(title.text), ends=True)
-    found += [_facet("kind", kind) for kind in title.kinds] + [_facet("brand", title.brand or "")]
+    found += [facet("kind", kind) for kind in title.kinds] + [facet("brand", title.brand or "")]
     return " ".join(dict.fromkeys([*found, title.isbn or ""]))
 
 
@@ -44,7 +44,8 @@ def _terms(text: str, *, ends: bool = False) -> list[str]:
     return found
 
 
-def _facet(name: str, value: str) -> str:
+def facet(name: str, value: str) -> str:
+    """The term by which the index knows a brand or a kind."""
     return f"{name}0{''.join(filter(str.isalnum, value))}"
 
 
@@ -97,8 +98,8 @@ class Ranking:
     def attempts(self, as_typed: bool) -> Iterator[Wanted]:
         """From the strictest to the loosest. `as_typed` begins with the query's own word for its kind."""
         brand, kind = self._query.brand, self._query.kind
-        facets = [[_facet("brand", brand)]] if brand else []
-        facets += [sorted(_facet("kind", own or "") for own in self._kinds)] if kind else []
+        facets = [[facet("brand", brand)]] if brand else []
+        facets += [sorted(facet("kind", own or "") for own in self._kinds)] if kind else []
         words = [word.wanted for word in sorted(self._words, key=lambda word: -word.weight)]
         every = [term for word in words for term in word]
         if as_typed and self._spelling != (kind or ""):
@@ -110,7 +111,7 @@ class Ranking:
             yield facets + [term for n, word in enumerate(words) if n != dropped for term in word]
         for word in words[:3]:
             yield facets + word
-        for kept in (*([facet] for facet in facets), []):
+        for kept in (*([own] for own in facets), []):
             yield kept + every
         yield facets
         yield [*facets, [term for (term,) in every]]

@@ -8,6 +8,7 @@ from caifeng.store.database import Database
 
 _SHORT_ID = 4
 """Any two files may be numbered from 1, so an id this short names an offer only on a known site."""
+_NEWEST = 1000
 
 
 class OfferRow(NamedTuple):
@@ -122,8 +123,17 @@ def quotes(db: Database, numbers: Iterable[int]) -> list[bytes]:
     return [found for (found,) in db.run(sql, (json.dumps(list(numbers)),))]
 
 
-def lowest_prices(db: Database, offers: Collection[int]) -> dict[int, float | None]:
-    """By product, in yuan, over those of these offers that can be bought. One that is all sold out is left out."""
-    sql = """SELECT number, min(price) FROM json_each(?) CROSS JOIN offer_facts ON offer_facts.record = value
+def cheapest(db: Database, offers: Collection[int]) -> dict[int, tuple[int, float | None]]:
+    """By product, the cheapest of these offers that can be bought, and its price in yuan. All sold out is left out."""
+    sql = """SELECT number, value, min(price) FROM json_each(?) CROSS JOIN offer_facts ON offer_facts.record = value
         CROSS JOIN members ON kind = 'product' AND members.record = value WHERE NOT sold_out GROUP BY number"""
-    return dict(db.run(sql, (json.dumps(list(offers)),)))
+    return {number: (offer, price) for number, offer, price in db.run(sql, (json.dumps(list(offers)),))}
+
+
+def judged_products(db: Database, terms: Iterable[str], limit: int) -> set[int]:
+    """Some products that the shop shows tags or a rating for, among the newest offers that hold these terms."""
+    sql = """SELECT DISTINCT number FROM (SELECT rowid AS n FROM offer_terms(?) ORDER BY rowid DESC LIMIT ?)
+        CROSS JOIN offer_evidence ON offer_evidence.record = n
+        CROSS JOIN members ON kind = 'product' AND members.record = n
+        WHERE tags IS NOT NULL OR rating IS NOT NULL LIMIT ?"""
+    return {number for (number,) in db.run(sql, (" ".join(f'"{term}"' for term in terms), _NEWEST, limit))}

@@ -22,7 +22,9 @@ def read(text):
         ("键盘手感好的笔记本", "笔记本", "按键 手感"),
         ("手感好的机械键盘", "键盘", "手感"),
         ("声音小的冰箱", "冰箱", "噪音"),
-        ("声音大的手机", "手机", "音质"),
+        ("phone with a good camera", "手机", "拍照"),
+        ("light laptop under 5000", "笔记本", "便携"),
+        ("性价比高屏幕好的手机", "手机", "价格 屏幕"),
         ("不要太贵 不卡的手机 拍照无所谓", "手机", "价格 性能"),
         ("手机 with good camera and long battery life", "手机", "拍照 续航"),
     ],
@@ -30,6 +32,26 @@ def read(text):
 def test_the_kind_is_told_from_the_aspects(text, kind, aspects):
     need = read(text)
     assert (need.query.kind, need.aspects) == (kind, tuple(aspects.split()))
+
+
+@pytest.mark.parametrize(
+    ("text", "wishes", "aspects"),
+    [
+        ("屏幕大的手机", {"screen": 1}, ""),
+        ("小屏手机", {"screen": -1}, "便携"),
+        ("屏幕不要太大的手机", {"screen": -1}, "便携"),
+        ("声音大的手机", {"loudness": 1}, ""),
+        ("声音小一点的冰箱", {"loudness": -1}, "噪音"),
+        ("大容量冰箱", {"capacity": 1}, ""),
+        ("容量大的充电宝", {"battery": 1}, "续航"),
+        ("大容量u盘", {"storage": 1}, "存储"),
+        ("重量轻 内存大的笔记本", {"weight": -1, "memory": 1}, "便携 性能"),
+        ("phone with a big screen", {"screen": 1}, ""),
+    ],
+)
+def test_a_wish_has_a_direction_and_suits_the_kind(text, wishes, aspects):
+    need = read(text)
+    assert (need.wishes, need.aspects, need.query.words) == (wishes, tuple(aspects.split()), need.query.kind)
 
 
 def test_the_budget_and_a_refused_brand_are_lifted():

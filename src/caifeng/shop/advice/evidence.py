@@ -11,7 +11,7 @@ from caifeng.reviews.aspects import OTHER, OVERALL, Opinion, opinions
 from caifeng.reviews.aspects.tokens import folded
 from caifeng.reviews.report.data import Quote
 from caifeng.reviews.report.quotes import Quoter
-from caifeng.shop.advice import terms
+from caifeng.shop.advice import facts, terms
 from caifeng.text.fingerprints import fingerprint
 
 _BY_STARS = ("positive", "neutral", "negative")
@@ -45,6 +45,8 @@ class Reviewed(msgspec.Struct, frozen=True, array_like=True, gc=False):
     aspects: dict[str, Counts]
     sketch: frozenset[int]
     """A few hashes of texts, which show when two listings carry the same reviews."""
+    leanings: dict[str, tuple[int, int]] = {}
+    """By noun, such as `屏幕`: the reviews that call it large and those that call it small."""
 
 
 class Tag(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -77,6 +79,7 @@ def reviewed(reviews: Sequence[Judged], analyser: Analyser) -> tuple[Reviewed, Q
         max((one.review.total or 0 for one in reviews), default=0) or None,
         {category: _counts(pairs) for category, pairs in said.items()},
         frozenset(nsmallest(_SKETCH, {fingerprint(one.text) for one in counted if len(one.text) >= _DISTINCTIVE})),
+        facts.leanings((one.text, 1) for one in counted),
     )
     return summary, {category: _quotes(Quoter(analyser), pairs) for category, pairs in said.items()}
 

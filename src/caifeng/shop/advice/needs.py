@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from caifeng.reviews.aspects import OVERALL
 from caifeng.reviews.aspects.tokens import Token
-from caifeng.shop.advice import terms
+from caifeng.shop.advice import facts, terms
 from caifeng.shop.advice.results import Need
 from caifeng.shop.queries import parse
 from caifeng.shop.vocabulary import Mention, Vocabulary
@@ -20,10 +20,15 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
         return word in terms.asking() or word in terms.listed("fillers") | terms.listed("refusals") or in_use(word)
 
     whole = parse(text, known, is_word)
-    words, without = _refused(whole.words, known)
+    # English names the goods first, where Chinese names them last.
+    head, _, tail = whole.words.partition(" with ")
+    words, wishes = _wishes(f"{tail} {head}" if tail else head, known)
+    words, without = _refused(words, known)
     words = re.sub(_any("fillers"), " ", words)
     mentions = known.mentions(words)
     kind = _kind(words, mentions)
+    # A wish may amount to an aspect: a larger battery lasts longer.
+    served = [name for key, sign in wishes.items() for name, way in facts.every()[key].serves.items() if way == sign]
     masked = list(words)
     for mention in (own for own in mentions if own.role == "brand" or own == kind):
         masked[mention.start : mention.end] = _MASK * (mention.end - mention.start)
@@ -33,7 +38,12 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
         rest[token.start : token.end] = " " * (token.end - token.start)
     plain = parse(re.sub(r"[^\w.+#]+", " ", "".join(rest)), known, in_use)
     query = replace(plain, kind=kind.name if kind else plain.kind, least=whole.least, most=whole.most)
-    return Need(query, tuple(dict.fromkeys(terms.categories(found))), without)
+    return Need(
+        query,
+        tuple(dict.fromkeys(name for name in (*terms.categories(found), *served) if name != OVERALL)),
+        without,
+        wishes,
+    )
 
 
 def loosened(need: Need) -> Need:
@@ -61,6 +71,21 @@ def _refused(words: str, known: Vocabulary) -> tuple[str, tuple[str, ...]]:
 
     pattern = rf"(?:{_any('refusals')}) ?([^\s,;。的]+)|[^\s,;。的]{{1,12}}(?:{_any('shrugs')})"
     return re.sub(pattern, drop, words), tuple(dict.fromkeys(brands))
+
+
+def _wishes(words: str, known: Vocabulary) -> tuple[str, dict[str, int]]:
+    """Takes out `屏幕大` and `小屏`, if the goods have such a fact."""
+    kind = _kind(words, known.mentions(words))
+    of_kind, wishes, rest = facts.of_kind(kind and kind.name, known), {}, list(words)
+    for noun, sign, (start, end) in facts.leans(words):
+        if fact := next((fact for fact in of_kind if noun in fact.nouns.split()), None):
+            rest[start:end] = " " * (end - start)
+            if refusal := re.search(f"(?:{_any('refusals')}) ?$", words[:start]):
+                rest[refusal.start() : start] = " " * len(refusal[0])
+            else:
+                wishes[fact.key] = sign
+    wishes |= {fact.key: 1 for fact in of_kind if fact.asked_by and fact.asked_by in _refused(words, known)[0]}
+    return "".join(rest), wishes
 
 
 def _kind(words: str, mentions: Sequence[Mention]) -> Mention | None:

@@ -1,7 +1,7 @@
 """What advice answers with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from caifeng.reviews.report.data import Quote
@@ -20,6 +20,8 @@ class Need:
     aspects: tuple[str, ...]
     without: tuple[str, ...] = ()
     """Brands."""
+    wishes: Mapping[str, int] = field(default_factory=dict)
+    """The facts, such as `screen`, of which more (1) or less (-1) is wanted."""
 
     def has_budget(self) -> bool:
         return self.query.least is not None or self.query.most is not None
@@ -43,6 +45,24 @@ class Standing:
     praise_quotes: tuple[Quote, ...]
     complaint_quotes: tuple[Quote, ...]
     """The `place` of a quotation's source is the number of the stored review."""
+    lift: float | None = None
+    """How many times as often buyers praise it as those of all the goods that fit the need do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Specification:
+    """A fact that bears on a need."""
+
+    fact: str
+    stated: str | None
+    """As the title or the shop's specifications have it."""
+    beats: int
+    trails: int
+    others: int
+    """Of the other products that fit and state it: how many are worse for the need, how many better, and all."""
+    agree: int
+    disagree: int
+    """Reviews and tags that say that it is as wished, as `屏幕很大` does, and the contrary."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +82,8 @@ class Basis:
     tagged: int
     """The sum of the counts of the shops' review tags."""
     rating: float | None
+    thin: bool
+    """Whether too few buyers have spoken to rely on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +99,12 @@ class Pick:
     """The wanted aspects on which there is next to nothing."""
     basis: Basis
     score: float
+    specifications: tuple[Specification, ...]
+    maker: str | None
+    maker_products: int
+    """How many of its other products of this kind buyers have judged, counted up to a dozen."""
+    humble: bool
+    """Whether it costs under half as much as the class of goods that was asked for."""
 
 
 @dataclass(frozen=True, slots=True)

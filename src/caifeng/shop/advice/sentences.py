@@ -6,12 +6,13 @@ from itertools import islice
 
 from caifeng.output.wording import Wording, per_cent
 from caifeng.records import Offer
-from caifeng.shop.advice import terms
-from caifeng.shop.advice.results import Advice, Basis, Comparison, Pick, Standing
+from caifeng.shop.advice import facts, terms
+from caifeng.shop.advice.results import Advice, Basis, Comparison, Pick, Specification, Standing
+from caifeng.shop.advice.scoring import MANY_PRODUCTS
 from caifeng.shop.prices import in_yuan
 from caifeng.shop.results import Listing, Price
 
-_TAGS = 3
+_TAGS, _NOTABLE = 3, 1.25
 
 
 class Sentences:
@@ -24,6 +25,9 @@ class Sentences:
     def _names(self, categories: Sequence[str]) -> str:
         return self._t("page.comma").join(map(self.name, categories))
 
+    def _fact(self, key: str) -> str:
+        return facts.every()[key].names[self._t.language != "zh"]
+
     def reading(self, advice: Advice) -> str:
         need, query = advice.read_as, advice.read_as.query
         parts = {
@@ -34,9 +38,13 @@ class Sentences:
             "most": query.most is not None and _yuan(query.most),
             "words": query.words not in (query.kind, query.brand) and query.words,
             "aspects": self._names(need.aspects),
+            "wishes": self._t("page.comma").join(
+                self._t("advice.more" if sign > 0 else "advice.less", name=self._fact(key))
+                for key, sign in need.wishes.items()
+            ),
         }
         said = [self._t(f"advice.read_{name}", value=value) for name, value in parts.items() if value]
-        said += [] if need.aspects else [self._t("advice.read_no_aspects")]
+        said += [] if need.aspects or need.wishes else [self._t("advice.read_no_aspects")]
         return self._t("advice.read", parts=self._t("reviews.clause").join(said))
 
     def outcome(self, advice: Advice) -> str:
@@ -93,7 +101,29 @@ class Sentences:
                 parts[-1] += self._t("advice.corrected", share=per_cent(1 - own.share if against else own.share))
         if tags := own.against if against else {**own.tags, **own.against}:
             parts.append(self._tags(tags))
+        if own.lift and not 1 / _NOTABLE < own.lift < _NOTABLE:
+            parts.append(self._t("advice.lift", lift=own.lift))
         return self._t("reviews.clause").join(parts)
+
+    def specification(self, own: Specification) -> str:
+        t = self._t
+        said = t("advice.stated", name=self._fact(own.fact), value=own.stated or t("advice.unstated"))
+        if own.beats or own.trails:
+            said += t("advice.placed", beats=own.beats, trails=own.trails, n=own.others)
+        if own.agree or own.disagree:
+            said += t("reviews.clause") + t("advice.leaning", agree=own.agree, disagree=own.disagree)
+        return said
+
+    def cautions(self, pick: Pick) -> list[str]:
+        t = self._t
+        said = [t("advice.unknown", names=self._names(pick.unknown))] if pick.unknown else []
+        doubts = {"thin": pick.basis.thin, "humble": pick.humble, "no_record": not pick.maker_products}
+        return said + [t(f"advice.{name}") for name, holds in doubts.items() if holds]
+
+    def grounds(self, pick: Pick) -> str:
+        key = "advice.long_record" if pick.maker_products >= MANY_PRODUCTS else "advice.record"
+        record = [self._t(key, maker=pick.maker, n=pick.maker_products)] if pick.maker_products else []
+        return self._t("page.space").join([self.basis(pick.basis), *record])
 
     def _briefly(self, own: Standing) -> str:
         judged, good, bad = own.praise + own.complaints, sum(own.tags.values()), sum(own.against.values())
@@ -108,9 +138,6 @@ class Sentences:
     def no_drawback(self, basis: Basis) -> str:
         return self._t("advice.no_drawback" if basis.counted else "advice.no_reviews")
 
-    def unknown(self, pick: Pick) -> str:
-        return self._t("advice.unknown", names=self._names(pick.unknown)) if pick.unknown else ""
-
     def basis(self, basis: Basis) -> str:
         return self._t("page.space").join(self._basis(basis)) or self._t("advice.nothing")
 
@@ -122,6 +149,8 @@ class Sentences:
             yield t("advice.counted", n=basis.counted, unhappy=basis.unhappy)
             if basis.sampling != "plain":
                 yield t(f"advice.{basis.sampling}")
+        elif basis.total and basis.total > 1:
+            yield t("advice.unread", n=basis.total)
         if basis.tagged:
             yield t("advice.tagged", n=basis.tagged)
         if basis.rating is not None:

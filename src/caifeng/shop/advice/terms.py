@@ -51,11 +51,6 @@ def family_of(kind: str | None, known: Vocabulary) -> str | None:
     return families.get(known.department.get(kind or "", ""))
 
 
-def belies(title: str, category: str) -> bool:
-    """Whether a folded title states a fact that no praise makes up for."""
-    return any(word in title for word in _lists()["belying"].get(category, "").split())
-
-
 def tokens(text: str, family: str | None) -> list[Token]:
     """Of a folded text."""
     return [token for clause in _scanner(family).clauses(text) for token in clause]

@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from math import sqrt
 
+from caifeng.shop.advice import facts, terms
 from caifeng.shop.advice.evidence import Reviewed, Tag
 from caifeng.shop.advice.results import Basis, Sampling
 
@@ -11,8 +13,11 @@ USUAL_UNHAPPY = 0.05
 """The share of three stars or fewer that Chinese shops show for most goods."""
 _PLAUSIBLE_UNHAPPY = 0.12
 _ENOUGH, _TOO_MANY_WITHOUT_FAULT = 30, 100
+_THIN = 20
 _STARS_LOST = 3.5
 """By an unhappy buyer, on average."""
+_TAG_WORTH, _TAGS_AT_MOST = 0.6, 60
+"""Shops show only the flattering tags, so any number of them is worth a few dozen reviews."""
 
 
 class Evidence:
@@ -22,21 +27,27 @@ class Evidence:
         self,
         reviews: Iterable[Reviewed],
         tags: Iterable[tuple[str, Sequence[Tag]]],
-        ratings: Iterable[tuple[float, int]],
+        ratings: Iterable[tuple[float | None, int]],
     ) -> None:
         """Tags come with their shop, and ratings with the number of people who gave them."""
         self.reviews = _distinct(reviews)
-        widest: tuple[float | None, int] = max(ratings, key=lambda pair: pair[1], default=(None, 0))
-        self.rating, self.raters = widest
+        widest = sorted(ratings, key=lambda pair: -pair[1])
+        self.rating, self.raters = next((pair for pair in widest if pair[0] is not None), (None, 0))
+        self._total = max([0, *(count for _, count in widest[:1]), *(own.total or 0 for own in self.reviews)])
         # A shop shows the same tags on every colour and size of a product.
         self.tags: dict[tuple[str, str], Tag] = {}
         for shop, some in tags:
             for tag in some:
                 if (held := self.tags.get((shop, tag.phrase))) is None or held.count < tag.count:
                     self.tags[shop, tag.phrase] = tag
+        self.counted = sum(own.pleased + own.unhappy for own in self.reviews)
         self.pleased = self.unhappy = 0.0
         self.praise: dict[str, float] = defaultdict(float)
         self.complaints: dict[str, float] = defaultdict(float)
+        self._tag_counts: Counter[tuple[str | None, bool]] = Counter()
+        for tag in self.tags.values():
+            self._tag_counts[tag.category, tag.praises] += tag.count
+            self._tag_counts[None, tag.praises] += tag.count
         for own in self.reviews:
             self._add(own)
 
@@ -73,10 +84,58 @@ class Evidence:
         praise = sum(n.pleased_praise + n.unhappy_praise for n in found)
         return praise, sum(n.pleased_complaints + n.unhappy_complaints for n in found)
 
-    def tagged(self, category: str | None, *, praising: bool) -> Mapping[str, int]:
+    def voices(self, category: str) -> int:
+        return sum(self.counts(category)) + self._tag_counts[category, True] + self._tag_counts[category, False]
+
+    def buyers(self) -> int:
+        """About how many have spoken, stored or not."""
+        tagged = self._tag_counts[None, True] + self._tag_counts[None, False]
+        return max(self._total, tagged + self.counted)
+
+    def sides(self, category: str | None, hidden: float = USUAL_UNHAPPY) -> tuple[float, float]:
+        """Praise and complaints, corrected. None is the product as a whole.
+
+        Tags show no complaints, so a share of them is taken to be `hidden`.
+        """
+        if category:
+            praise, complaints = self.praise.get(category, 0), self.complaints.get(category, 0)
+        elif self.rating is not None and self.raters > self.pleased + self.unhappy:
+            complaints = self.raters * unhappy_share(self.rating)
+            praise = self.raters - complaints
+        else:
+            praise, complaints = self.pleased, self.unhappy
+        good, bad = self._tag_counts[category, True], self._tag_counts[category, False]
+        worth = _TAG_WORTH / (1 + _TAG_WORTH * (good + bad) / _TAGS_AT_MOST)
+        return praise + worth * good * (1 - hidden), complaints + worth * (bad + good * hidden)
+
+    def is_faulted(self, category: str) -> bool:
+        praise, complaints = self.sides(category)
+        return complaints > praise
+
+    @cached_property
+    def praised(self) -> Mapping[str, Counter[str]]:
+        """Praise by category, apart for reviews and for each shop's tags, which have their own habits."""
+        found: dict[str, Counter[str]] = defaultdict(Counter)
+        incidental = terms.listed("incidental")
+        for category in sorted(self.praise.keys() - incidental):
+            if praise := round(self.praise[category]):
+                found[""][category] = praise
+        for (shop, _), tag in self.tags.items():
+            if tag.praises and tag.category not in incidental:
+                found[f"tags {shop}"][tag.category] += tag.count
+        return found
+
+    def leaning(self, nouns: Sequence[str]) -> tuple[int, int]:
+        """How many call any of these large, and how many small."""
+        tagged = facts.leanings((tag.phrase, tag.count) for tag in self.tags.values())
+        sources = tagged, *(own.leanings for own in self.reviews)
+        said = [source[noun] for source in sources for noun in nouns if noun in source]
+        return sum(more for more, _ in said), sum(less for _, less in said)
+
+    def tagged(self, category: str, *, praising: bool) -> Mapping[str, int]:
         found: Counter[str] = Counter()
         for tag in self.tags.values():
-            if category in (None, tag.category) and tag.praises == praising:
+            if category == tag.category and tag.praises == praising:
                 found[tag.phrase] += tag.count
         return dict(found.most_common()) if found else {}
 
@@ -87,13 +146,14 @@ class Evidence:
         unhappy, judged = sum(own.unhappy for own in self.reviews), self.pleased + self.unhappy
         return Basis(
             read=sum(own.read for own in self.reviews),
-            counted=sum(own.pleased for own in self.reviews) + unhappy,
-            total=max((own.total or 0 for own in self.reviews), default=0) or self.raters or None,
+            counted=self.counted,
+            total=self._total or None,
             unhappy=unhappy,
             pleased=round(self.pleased / judged, 3) if self.pleased else None,
             sampling=sampling_of(self.reviews[0]) if self.reviews else "plain",
             tagged=sum(tag.count for tag in self.tags.values()),
             rating=self.rating,
+            thin=sum(self.sides(None)) < _THIN,
         )
 
 

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 from caifeng.errors import CaifengError, UsageError
 from caifeng.output.wording import Language
 from caifeng.shop import prices
-from caifeng.shop.advice import ranking, terms
+from caifeng.shop.advice import facts, reasons, terms
 from caifeng.shop.advice.needs import loosened, read_need
 from caifeng.shop.advice.results import Advice, Compared, Comparison, Need, Pick
+from caifeng.shop.advice.scoring import Contender, Field, bearing
 from caifeng.shop.advice.weighing import Evidence
 from caifeng.shop.queries import parse
 from caifeng.shop.results import Listing, Product
@@ -23,7 +24,7 @@ from caifeng.store import groups, ledger, offers
 from caifeng.store.database import Database
 from caifeng.text.words import words
 from caifeng.workspace.shop import search as shop_search
-from caifeng.workspace.shop.candidates import Candidate, evidence_on, fitting, quotes_on
+from caifeng.workspace.shop.candidates import Candidate, contenders, evidence_on, fitting, quotes_on
 from caifeng.workspace.shop.evidence import catch_up
 from caifeng.workspace.shop.products import vocabulary_of
 
@@ -32,7 +33,9 @@ if TYPE_CHECKING:
 
 _MOST_PICKS, _MOST_COMPARED = 50, 8
 _STRENGTHS, _ASPECTS = 2, 10
-_AS_GOOD = 0.97
+_AS_GOOD, _HUMBLE = 0.97, 0.5
+_FEW = 3
+"""Fewer voices than this on an aspect are next to nothing."""
 
 
 def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
@@ -44,37 +47,47 @@ def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
         raise UsageError("The need names no goods. Add a kind, a brand or a model, as in 3000以内 拍照好的手机.")
     loose = loosened(need) if need.query.kind else need
     candidates = fitting(db, known, need) or fitting(db, known, loose)
-    bodies, wanted = evidence_on(db, candidates), need.aspects
-    scores = ranking.scores(need, bodies, [own.title for own in candidates], [own.price for own in candidates])
-    spoken_of, places = False, []
-    for n, body in enumerate(bodies):
-        voices = [ranking.voices_on(body, name) for name in wanted]
-        if any(voices) or (not wanted and (body.pleased or body.tags or body.rating)):
+    better = bearing(need, facts.of_kind(need.query.kind or _commonest_kind(candidates), known))
+    rivals = contenders(db, candidates, [facts.every()[key] for key in better])
+    field, spoken_of, places = Field(need, better, rivals), False, []
+    for n, own in enumerate(rivals):
+        body = own.evidence
+        told = [name for name in need.aspects if body.voices(name) or field.is_told(own, name)]
+        if any(body.sides(None)) and (told or not need.aspects):
             spoken_of = True
-            if not any(ranking.is_faulted(body, name) for name in wanted):
+            if not any(map(body.is_faulted, need.aspects)):
                 # An unknown price is not within a budget, so such goods only fill the list.
-                unsure = need.has_budget() and candidates[n].price is None, sum(count < ranking.FEW for count in voices)
-                places.append((unsure, -scores[n], n))
-    picks = [_pick(db, candidates[n], bodies[n], wanted, scores[n]) for *_, n in sorted(places)[:limit]]
+                places.append((need.has_budget() and own.price is None, -field.score(own), n))
+    picks = [_pick(db, need, field, candidates[n], rivals[n]) for *_, n in sorted(places)[:limit]]
     if picks:
         return Advice(text, need, len(candidates), _unmet(need, picks, known), picks, None)
     exist = candidates or fitting(db, known, loose, judged_only=False)
     return Advice(text, need, len(candidates), (), [], "praise" if spoken_of else "evidence" if exist else "products")
 
 
-def _pick(db: Database, candidate: Candidate, body: Evidence, wanted: Sequence[str], score: float) -> Pick:
-    product, quotes = _product(db, candidate), quotes_on(db, candidate)
-    cheapest = prices.cheapest(product.listings)
-    reasons = [name for name in wanted if ranking.voices_on(body, name)] or ranking.strengths(body)[:_STRENGTHS]
+def _commonest_kind(candidates: Sequence[Candidate]) -> str | None:
+    kinds = Counter(own.reading.kind for own in candidates if own.reading)
+    return max(kinds, key=kinds.__getitem__, default=None)
+
+
+def _pick(db: Database, need: Need, field: Field, candidate: Candidate, own: Contender) -> Pick:
+    product, quotes, body = _product(db, candidate), quotes_on(db, candidate), own.evidence
+    priced = sorted(product.listings, key=lambda listing: listing.record != candidate.cheapest)
+    cheapest = prices.cheapest(priced)
+    names = list(filter(body.voices, need.aspects)) or reasons.strengths(body)[:_STRENGTHS]
     return Pick(
         product.id,
         cheapest.offer.title if cheapest else product.title,
         cheapest,
-        tuple(ranking.standing(body, name, quotes) for name in reasons),
-        ranking.drawback(body, quotes),
-        tuple(name for name in wanted if ranking.voices_on(body, name) < ranking.FEW),
+        tuple(reasons.standing(body, name, quotes, field.lift(body, name)) for name in names),
+        reasons.drawback(body, quotes),
+        tuple(name for name in need.aspects if body.voices(name) < _FEW),
         body.basis(),
-        round(score, 3),
+        round(field.score(own), 3),
+        field.specifications(own),
+        own.maker,
+        own.record,
+        bool(own.price and own.price < _HUMBLE * field.usual_price),
     )
 
 
@@ -107,11 +120,8 @@ def compare(workspace: Workspace, names: Sequence[str]) -> Comparison:
                 cheapest,
                 list(own.values()),
                 workspace.shop.history(cheapest.record) if cheapest else [],
-                [
-                    ranking.standing(body, name, quotes) if ranking.voices_on(body, name) else None
-                    for name in categories
-                ],
-                ranking.drawback(body, quotes),
+                [reasons.standing(body, name, quotes) if body.voices(name) else None for name in categories],
+                reasons.drawback(body, quotes),
                 body.basis(),
             )
         )
@@ -144,7 +154,7 @@ def _most_judged(bodies: Sequence[Evidence]) -> list[str]:
     shares: Counter[str] = Counter()
     for body in bodies:
         names = (name for name in body.categories() if name not in terms.listed("incidental"))
-        voices = Counter({name: ranking.voices_on(body, name) for name in names})
+        voices = Counter({name: body.voices(name) for name in names})
         shares.update({name: 50 + 1000 * count // voices.total() for name, count in voices.items() if count})
     return [name for name, _ in shares.most_common(_ASPECTS)]
 

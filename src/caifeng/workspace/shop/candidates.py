@@ -4,20 +4,24 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from typing import cast
 
 import msgspec
 
+from caifeng.records import Offer
 from caifeng.shop.advice.evidence import Quotes, Reviewed, Tag
+from caifeng.shop.advice.facts import Fact, Stated, stated
 from caifeng.shop.advice.results import Need
+from caifeng.shop.advice.scoring import MANY_PRODUCTS, Contender
 from caifeng.shop.advice.weighing import Evidence
-from caifeng.shop.search import Ranking
+from caifeng.shop.search import Ranking, facet
 from caifeng.shop.titles import Title
 from caifeng.shop.vocabulary import Vocabulary
-from caifeng.store import evidence, offers
+from caifeng.store import evidence, offers, records
 from caifeng.store.database import Database
 from caifeng.workspace.shop.products import titles_of
 
-_LOOKED_AT, _SCORED = 50_000, 5000
+_LOOKED_AT, _SCORED, _CONSULTED = 50_000, 5000, 6
 _FITS, _NEARLY = 0.5, 0.85
 """The least score of a title, and its least share of the best."""
 
@@ -32,11 +36,15 @@ class Candidate:
     product: int | None
     """None for goods that have reviews and no offer."""
     title: str = ""
+    """Of goods that have no offer."""
     offers: list[int] = field(default_factory=list)
     """The product's that fit the need, the best fit first."""
     subjects: list[int] = field(default_factory=list)
     price: float | None = None
     fit: float = 0
+    cheapest: int | None = None
+    reading: Title | None = None
+    """Of the cheapest offer's title."""
 
 
 def fitting(db: Database, known: Vocabulary, need: Need, *, judged_only: bool = True) -> list[Candidate]:
@@ -66,17 +74,19 @@ def fitting(db: Database, known: Vocabulary, need: Need, *, judged_only: bool = 
                 break
     least = max(_FITS, _NEARLY * max([*fits.values(), *unsold_fits], default=0))
     passing = sorted((n for n in fits if fits[n] >= least), key=lambda n: -fits[n])
-    prices = evidence.lowest_prices(db, passing)
+    cheapest = evidence.cheapest(db, passing)
     candidates: dict[Hashable, Candidate] = {}
     for n in passing:
-        if (product := owners[n]) in prices or not judged_only:
-            candidates.setdefault(
-                product, Candidate(product, titles[n].text, price=prices.get(product), fit=fits[n])
-            ).offers.append(n)
+        product = owners[n]
+        if product not in candidates and (product in cheapest or not judged_only):
+            offer, price = cheapest.get(product, (n, None))
+            candidates[product] = Candidate(product, price=price, fit=fits[n], cheapest=offer, reading=titles[offer])
+        if product in candidates:
+            candidates[product].offers.append(n)
     for (n, name, title), own in zip(unsold, unsold_fits, strict=True):
         if own >= least:
             same = (title.brand, title.kind, title.models, title.grades) if title.models else name
-            candidates.setdefault(same, Candidate(None, name, fit=own)).subjects.append(n)
+            candidates.setdefault(same, Candidate(None, name, fit=own, reading=title)).subjects.append(n)
     return sorted(candidates.values(), key=lambda own: -own.fit)
 
 
@@ -89,7 +99,7 @@ def evidence_on(db: Database, candidates: Sequence[Candidate]) -> list[Evidence]
     for product, site, rating, raters, packed in evidence.of_offers(db, products):
         if packed:
             tags[product].append((site, _tags(packed)))
-        if rating is not None:
+        if rating is not None or raters:
             ratings[product].append((rating, raters or 1))
     for own in candidates:
         own.subjects = subjects[own.product] if own.product else own.subjects
@@ -98,6 +108,33 @@ def evidence_on(db: Database, candidates: Sequence[Candidate]) -> list[Evidence]
         Evidence((_summary(summaries[n]) for n in own.subjects), tags[own.product or 0], ratings[own.product or 0])
         for own in candidates
     ]
+
+
+def contenders(db: Database, candidates: Sequence[Candidate], wanted: Sequence[Fact]) -> list[Contender]:
+    def maker_of(own: Candidate) -> tuple[str, str] | None:
+        return (own.reading.brand, own.reading.kind or "") if own.reading and own.reading.brand else None
+
+    # Good telephones say little of a maker's air conditioners, so a record is kept by kind.
+    judged: dict[tuple[str, str] | None, set[Hashable]] = defaultdict(set)
+    for own in candidates:
+        if maker := maker_of(own):
+            if maker not in judged:
+                terms = map(facet, ("brand", "kind"), filter(None, maker))
+                judged[maker].update(evidence.judged_products(db, terms, MANY_PRODUCTS + 1))
+            judged[maker].add(own.product or own.title)
+    found = []
+    for own, body in zip(candidates, evidence_on(db, candidates), strict=True):
+        record = min(len(judged[maker_of(own)] - {own.product or own.title}), MANY_PRODUCTS)
+        found.append(Contender(body, own.price, _stated(db, own, wanted), own.reading and own.reading.brand, record))
+    return found
+
+
+def _stated(db: Database, own: Candidate, wanted: Sequence[Fact]) -> dict[str, Stated]:
+    if not (wanted and own.reading):
+        return {}
+    numbers = list(dict.fromkeys(filter(None, [own.cheapest, *own.offers])))[:_CONSULTED]
+    listed = (cast(Offer, records.get(db, n)) for n in numbers) if numbers else [Offer(title=own.title)]
+    return stated(wanted, own.reading.configuration, listed)
 
 
 def quotes_on(db: Database, candidate: Candidate) -> list[Quotes]:

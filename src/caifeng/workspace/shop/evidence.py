@@ -13,7 +13,7 @@ from caifeng.reviews.analyser import Analyser
 from caifeng.reviews.aspects import opinions
 from caifeng.reviews.lexicon import DATA
 from caifeng.shop.advice import terms
-from caifeng.shop.advice.evidence import TagReader, reviewed
+from caifeng.shop.advice.evidence import Reviewed, TagReader, reviewed
 from caifeng.shop.titles import Title, read
 from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import evidence, groups, records, revisions
@@ -44,7 +44,7 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
     db = folder.database()
     latest = revisions.latest(db)
     products.catch_up(folder, known)
-    reader = crc32(f"{__version__} {known.digest}".encode())
+    reader = crc32(f"{__version__} {known.digest} {Reviewed.__struct_fields__}".encode())
     if revisions.watermark(db, "evidence reader") != reader:
         with db.transaction():
             evidence.clear(db)
