@@ -1,16 +1,34 @@
 """Work in parts, so that memory and transactions stay small."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from math import ceil
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Map(Protocol):
+    def __call__(self, function: Callable[[T], R], batches: Iterable[T], /) -> Iterator[R]:
+        """As the built-in one, but perhaps elsewhere, so the function and the batches must pickle."""
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
     rest = iter(items)
     while batch := list(islice(rest, size)):
+        yield batch
+
+
+def weighed(items: Iterable[T], weight: Callable[[T], int], full: int) -> Iterator[list[T]]:
+    """Batches that end once they weigh so much."""
+    batch, held = [], 0
+    for item in items:
+        batch.append(item)
+        if (held := held + weight(item)) >= full:
+            yield batch
+            batch, held = [], 0
+    if batch:
         yield batch
 
 

@@ -58,7 +58,7 @@ def test_ctrl_c_keeps_what_was_fetched_and_says_how_to_go_on(serve, workspace):
         process.send_signal(signal.SIGINT)
         said = process.stderr.read()
     assert process.returncode == 130
-    assert said.strip() == "Stopped. What was fetched is stored. Run the same command again to go on."
+    assert said.strip() == "Stopped. What was stored is kept. Run the same command again to go on."
     assert workspace.status().pages >= len(site.paths) - 4
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
+from caifeng.cli.common import ClusterOption, JsonOption, WorkersOption, WorkspaceOption, group, opened, show
 from caifeng.errors import UsageError
 from caifeng.output.messages import harmless, say
 from caifeng.records import Kind, Outcome, StrategyName
@@ -40,6 +40,7 @@ def crawl(
     max_seconds: Annotated[float | None, typer.Option(metavar="S", help="Stop this run after so long.")] = None,
     delay: Annotated[float, typer.Option(metavar="S", help="Our own pause between requests to one host.")] = 1.0,
     concurrency: Annotated[int, typer.Option(metavar="N", help="Requests at once to one host.")] = 4,
+    connections: Annotated[int, typer.Option(metavar="N", help="Requests at once from each machine or worker.")] = 128,
     extract: Annotated[bool, typer.Option(help="Read records from the pages.")] = True,
     topic: Annotated[str | None, typer.Option(metavar="WORDS", help="Seek pages about these words.")] = None,
     example: Annotated[list[str] | None, typer.Option(metavar="URL|FILE", help="Seek pages like this one.")] = None,
@@ -56,6 +57,8 @@ def crawl(
     render: Annotated[bool, typer.Option("--render", help="Run each page's scripts in a browser.")] = False,
     proxy: Annotated[str | None, typer.Option(metavar="URL", help="An HTTP proxy; else the system's.")] = None,
     ignore_robots: Annotated[bool, typer.Option("--ignore-robots", help="Do not obey robots.txt.")] = False,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -66,32 +69,31 @@ def crawl(
     if retry and due:
         raise UsageError("Give --retry or --due, not both.")
     with opened(workspace) as ws:
-        try:
-            crawled = ws.crawl(
-                urls,
-                sites=site or (),
-                any_site=any_site,
-                include=include or (),
-                exclude=exclude or (),
-                depth=depth,
-                topic=topic,
-                examples=example or (),
-                want=want,
-                strategy=strategy,
-                max_pages=max_pages,
-                max_seconds=max_seconds,
-                delay=delay,
-                concurrency=concurrency,
-                extract=extract,
-                threshold=threshold,
-                render=render,
-                proxy=proxy,
-                ignore_robots=ignore_robots,
-                again="failures" if retry else "due" if due else "all",
-            )
-        except KeyboardInterrupt:
-            say(f"Stopped. What was fetched is stored. {_GO_ON}")
-            raise
+        crawled = ws.crawl(
+            urls,
+            sites=site or (),
+            any_site=any_site,
+            include=include or (),
+            exclude=exclude or (),
+            depth=depth,
+            topic=topic,
+            examples=example or (),
+            want=want,
+            strategy=strategy,
+            max_pages=max_pages,
+            max_seconds=max_seconds,
+            delay=delay,
+            concurrency=concurrency,
+            connections=connections,
+            extract=extract,
+            threshold=threshold,
+            render=render,
+            proxy=proxy,
+            ignore_robots=ignore_robots,
+            workers=workers,
+            cluster=cluster,
+            again="failures" if retry else "due" if due else "all",
+        )
     _show_summary(crawled, as_json)
     raise typer.Exit(0 if crawled.ok else 1)
 
@@ -141,8 +143,14 @@ def outcomes(
 
 
 @app.command()
-def reread(threshold: Threshold = 0.5, workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
+def reread(
+    threshold: Threshold = 0.5,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Read the stored pages again with today's parsers and recipes."""
     with opened(workspace) as ws:
         columns = {name: attrgetter(name) for name in ("pages", "new", "updated", "known", "unreadable")}
-        show([ws.reread(threshold=threshold)], as_json, columns)
+        show([ws.reread(threshold=threshold, workers=workers, cluster=cluster)], as_json, columns)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
-from caifeng.cli.files import each_file, gist
+from caifeng.cli.common import ClusterOption, JsonOption, WorkersOption, WorkspaceOption, group, opened, show
+from caifeng.cli.files import gist
 
 app = group()
 
@@ -17,13 +17,15 @@ def extract(
         list[Path], typer.Argument(metavar="FILE...", help="HTML, MHTML, HAR, JSON or ZIP files, or folders.")
     ],
     url: Annotated[str | None, typer.Option("--url", metavar="URL", help="Where the page came from.")] = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show the articles, films, reviews and offers in saved pages. Nothing is stored."""
     with opened(workspace) as ws:
         show(
-            (found.row() for found in each_file(ws, files, lambda file: ws.extract(file, url=url))),
+            (found.row() for found in ws.extract(files, url=url, workers=workers, cluster=cluster)),
             as_json,
             {
                 "file": lambda row: Path(str(row["file"])).name,

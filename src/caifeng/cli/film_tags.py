@@ -5,7 +5,16 @@ from typing import Annotated, Literal
 
 import typer
 
-from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, opened, show
+from caifeng.cli.common import (
+    ClusterOption,
+    ColumnOption,
+    JsonOption,
+    WorkersOption,
+    WorkspaceOption,
+    chosen_columns,
+    opened,
+    show,
+)
 from caifeng.cli.film_views import LanguageOption, PageOption
 from caifeng.output.messages import say
 
@@ -24,13 +33,24 @@ def tag(
     library: LibraryOption = None,
     model: ModelOption = None,
     column: ColumnOption = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Give each title ranked, flat tags."""
     with opened(workspace) as ws:
         show(
-            ws.film.tag(file, count=count, method=method, library=library, model=model, columns=chosen_columns(column)),
+            ws.film.tag(
+                file,
+                count=count,
+                method=method,
+                library=library,
+                model=model,
+                columns=chosen_columns(column),
+                workers=workers,
+                cluster=cluster,
+            ),
             as_json,
             {"Id": lambda t: t.id, "Title": lambda t: t.title, "Tags": lambda t: [tag.name for tag in t.tags]},
         )

@@ -6,7 +6,17 @@ from typing import Annotated, Literal
 import typer
 
 from caifeng.cli import training
-from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
+from caifeng.cli.common import (
+    ClusterOption,
+    ColumnOption,
+    JsonOption,
+    WorkersOption,
+    WorkspaceOption,
+    chosen_columns,
+    group,
+    opened,
+    show,
+)
 from caifeng.cli.review_views import brief, print_report, print_words
 from caifeng.output.messages import say
 
@@ -48,6 +58,8 @@ def score(
     domain: DomainOption = None,
     model: ModelOption = None,
     column: ColumnOption = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -55,11 +67,22 @@ def score(
     columns = chosen_columns(column)
     with opened(workspace) as ws:
         if output:
-            count = ws.reviews.write_scores(output, file, subject=subject, domain=domain, model=model, columns=columns)
+            count = ws.reviews.write_scores(
+                output,
+                file,
+                subject=subject,
+                domain=domain,
+                model=model,
+                columns=columns,
+                workers=workers,
+                cluster=cluster,
+            )
             say(f"Wrote {count:,} rows to {output}.")
             return
         show(
-            ws.reviews.score(file, subject=subject, domain=domain, model=model, columns=columns),
+            ws.reviews.score(
+                file, subject=subject, domain=domain, model=model, columns=columns, workers=workers, cluster=cluster
+            ),
             as_json,
             {
                 "id": lambda row: row.id,
@@ -78,12 +101,22 @@ def aspects(
     domain: DomainOption = None,
     aspects: AspectsOption = None,
     column: ColumnOption = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """What each review praises and faults."""
     with opened(workspace) as ws:
-        rows = ws.reviews.aspects(file, subject=subject, domain=domain, aspects=aspects, columns=chosen_columns(column))
+        rows = ws.reviews.aspects(
+            file,
+            subject=subject,
+            domain=domain,
+            aspects=aspects,
+            columns=chosen_columns(column),
+            workers=workers,
+            cluster=cluster,
+        )
         if as_json:
             show(rows, True, {})
             return
@@ -134,6 +167,8 @@ def report(
     dictionary: DictionaryOption = None,
     stop_words: StopWordsOption = None,
     column: ColumnOption = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
     as_json: JsonOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -144,7 +179,7 @@ def report(
         made = ws.reviews.report(
             file, subject=subject, domain=domain, by=by, dates=dates or (), language=language, title=title, total=total,
             selection=selection, model=model, aspects=aspects, dictionary=dictionary, stop_words=stop_words,
-            columns=chosen_columns(column),
+            columns=chosen_columns(column), workers=workers, cluster=cluster,
         )  # fmt: skip
         for path in output or ():
             ws.reviews.save(made, path)

@@ -49,10 +49,15 @@ class Guard(AbstractResolver):
     def allow_proxy(self, proxy: URL) -> None:
         self._proxies.add((proxy.raw_host or "", proxy.port))
 
+    def trusts(self, url: URL) -> bool:
+        return _place(url.raw_host or "", url.port) in self._exempt
+
+    def distrust(self, url: URL) -> None:
+        self._exempt.discard(_place(url.raw_host or "", url.port))
+
     def check(self, url: URL) -> None:
         """Addresses in figures never reach a resolver."""
-        host = url.raw_host or ""
-        if not looks_public(host) and _place(host, url.port) not in self._exempt:
+        if not looks_public(url.raw_host or "") and not self.trusts(url):
             raise PrivateAddressError
 
     async def resolve(

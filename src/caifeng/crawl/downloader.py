@@ -4,7 +4,9 @@ import os
 import socket
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
+from typing import Self
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -12,7 +14,7 @@ from yarl import URL
 
 from caifeng.crawl.addresses import Guard, PrivateAddressError, looks_public
 from caifeng.errors import UsageError
-from caifeng.records import Outcome
+from caifeng.records import Outcome, Reading
 from caifeng.version import __version__
 
 AGENT = "caifeng"
@@ -20,6 +22,7 @@ MAX_BODY = 32 * 2**20
 MAX_SECONDS = 60.0
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/{__version__})"
 _HEADERS = {"User-Agent": USER_AGENT, "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5"}
+_HEADERS_READ = "Content-Type", "ETag", "Last-Modified", "Location", "Retry-After"
 _NOT_TEXT = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip", "application/vnd.ms-")
 
 
@@ -39,6 +42,8 @@ class Request:
     body: bytes | None = None
     asked_by: str | None = None
     """The page whose script makes this request."""
+    to_read: bool = False
+    """Whether a worker that fetches it should read it too, which saves the page a journey."""
 
 
 @dataclass(slots=True)
@@ -46,9 +51,15 @@ class Reply:
     url: str
     status: int
     headers: Mapping[str, str]
-    """By names in any case."""
     cookies: list[str]
     body: bytes
+    read: tuple[datetime, Reading] | None = None
+    """What a worker made of it, as a page fetched at that time."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """aiohttp's headers do not pickle, and few of them are of use."""
+        headers = {name: self.headers[name] for name in _HEADERS_READ if name in self.headers}
+        return Reply, (self.url, self.status, headers, self.cookies, self.body, self.read)
 
 
 class Downloader:
@@ -57,9 +68,9 @@ class Downloader:
     def __init__(self, given: Iterable[str], proxy: str | None) -> None:
         self._proxy = _checked_proxy(proxy) if proxy else None
         self._proxy_for = cache(self._choose_proxy)
-        self._guard = Guard(aiohttp.ThreadedResolver(), given)
+        self.guard = Guard(aiohttp.ThreadedResolver(), given)
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=self._guard, limit=0, ttl_dns_cache=300),
+            connector=aiohttp.TCPConnector(resolver=self.guard, limit=0, ttl_dns_cache=300),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers=_HEADERS,
             timeout=aiohttp.ClientTimeout(total=MAX_SECONDS, sock_connect=15),
@@ -69,10 +80,16 @@ class Downloader:
     async def close(self) -> None:
         await self._session.close()
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
     async def send(self, request: Request) -> Reply:
         try:
             url = URL(request.url, encoded=True)
-            self._guard.check(url)
+            self.guard.check(url)
             async with self._session.request(
                 request.method,
                 url,
@@ -92,7 +109,7 @@ class Downloader:
         if not proxy and (system := getproxies().get(scheme)) and looks_public(host) and not proxy_bypass(host):
             proxy = _checked_proxy(system)
         if proxy:
-            self._guard.allow_proxy(proxy)
+            self.guard.allow_proxy(proxy)
         return proxy
 
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from string import punctuation
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from ada_url import join_url
 
 from caifeng.crawl.cookies import Cookies
 from caifeng.crawl.downloader import Downloader, Reply, Request, UnfetchedError
+from caifeng.crawl.executor import Executor, LostError
 from caifeng.crawl.hosts import Host, Hosts
 from caifeng.crawl.robots import Robots
 from caifeng.records import Outcome
@@ -20,6 +22,7 @@ from caifeng.text.urls import canonical, origin_of
 MAX_REDIRECTS = 10
 BACK_OFF = (0.5, 2.0)
 """Seconds before each further try."""
+_WORKERS_LOST = 3
 _ROBOTS_LIFE = 24 * 3600
 _REDIRECTS = {301, 302, 303, 307, 308}
 _TRANSIENT = {408, 425, 429, 500, 502, 503, 504}
@@ -32,7 +35,9 @@ _OUTCOMES = {
 
 
 class Fetcher:
-    def __init__(self, downloader: Downloader, cookies: Cookies, hosts: Hosts, *, ignore_robots: bool) -> None:
+    def __init__(
+        self, downloader: Downloader | Executor, cookies: Cookies, hosts: Hosts, *, ignore_robots: bool
+    ) -> None:
         self._downloader, self._cookies, self._hosts = downloader, cookies, hosts
         self._ignore_robots = ignore_robots
         self._robots: dict[str, tuple[float, asyncio.Task[Robots]]] = {}
@@ -88,9 +93,8 @@ class Fetcher:
             # As the site spelt it: without the session id that it has just added, it would redirect again.
             url = join_url(request.url, location).partition("#")[0]
             keeps_method = reply.status in (307, 308)
-            request = (
-                replace(request, url=url) if keeps_method and request.body else Request(url, asked_by=request.asked_by)
-            )
+            plain = Request(url, asked_by=request.asked_by, to_read=request.to_read)
+            request = replace(request, url=url) if keeps_method and request.body else plain
         raise UnfetchedError(Outcome.FAILED, f"more than {MAX_REDIRECTS} redirects")
 
     async def _send_if_allowed(self, request: Request) -> Reply:
@@ -115,15 +119,23 @@ class Fetcher:
         return await self._send_once(request, host, paced)
 
     async def _send_once(self, request: Request, host: Host, paced: bool) -> Reply:
-        await host.turn(paced=paced)
-        if cookie := self._cookies.header_for(request.url, request.asked_by):
-            request = replace(request, headers={**request.headers, "Cookie": cookie})
-        reply = await self._downloader.send(request)
-        host.replied()
-        self._cookies.take(reply.url, reply.cookies)
-        if reply.status in _TRANSIENT and (wait := retry_after(reply.headers.get("Retry-After", ""))):
-            host.rest(wait)
-        return reply
+        lost = 0
+        while lost < _WORKERS_LOST:
+            await host.turn(paced=paced)
+            if cookie := self._cookies.header_for(request.url, request.asked_by):
+                request = replace(request, headers={**request.headers, "Cookie": cookie})
+            try:
+                reply = await self._downloader.send(request)
+            except LostError as error:
+                lost += error.sent
+                continue
+            finally:
+                host.replied()
+            self._cookies.take(reply.url, reply.cookies)
+            if reply.status in _TRANSIENT and (wait := retry_after(reply.headers.get("Retry-After", ""))):
+                host.rest(wait)
+            return reply
+        raise UnfetchedError(Outcome.FAILED, LostError.DETAIL, transient=not paced)
 
 
 def retry_after(header: str) -> float:
@@ -132,7 +144,8 @@ def retry_after(header: str) -> float:
         seconds = float(header)
     except ValueError:
         try:
-            seconds = parsedate_to_datetime(header).timestamp() - time.time()
+            when = parsedate_to_datetime(header)
         except ValueError:
             return 0
+        seconds = when.replace(tzinfo=when.tzinfo or UTC).timestamp() - time.time()
     return min(seconds, _LONGEST_REST) if seconds > 0 else 0

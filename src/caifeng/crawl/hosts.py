@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from datetime import datetime
 
+from caifeng.records import BEIJING
 from caifeng.store import pace
 from caifeng.store.database import Database
 from caifeng.text.urls import authority_of
@@ -48,8 +49,8 @@ class Host:
         gap = self._gap if paced else 0
         while (wait := self._claim(gap)) > 0:
             if wait > LONGEST_WAIT:
-                until = datetime.fromtimestamp(self._not_before).astimezone()
-                self.closed = f"it is resting until {until:%Y-%m-%d %H:%M}"
+                until = datetime.fromtimestamp(self._not_before, BEIJING)
+                self.closed = f"it is resting until {until:%Y-%m-%d %H:%M}, Beijing time"
                 continue
             self._waiting += 1
             try:
@@ -91,7 +92,12 @@ class Host:
 
 
 class Hosts:
-    def __init__(self, db: Database, delay: float, concurrency: int, pace_of: Callable[[str], float | None]) -> None:
+    """If `strict`, our own delay is kept as a site's pace is, which holds however late a request leaves."""
+
+    def __init__(
+        self, db: Database, delay: float, concurrency: int, pace_of: Callable[[str], float | None], strict: bool = False
+    ) -> None:
+        self._least_pace = delay if strict else 0
         self.changed = asyncio.Event()
         """Set when a host may have become free."""
         self._db, self._delay, self._concurrency, self._pace_of = db, delay, concurrency, pace_of
@@ -103,5 +109,5 @@ class Hosts:
     def named(self, name: str) -> Host:
         if (host := self._hosts.get(name)) is None:
             host = self._hosts[name] = Host(name, self._db, self._delay, self._concurrency, self.changed.set)
-            host.slow_to(self._pace_of(f"https://{name}/") or 0)
+            host.slow_to(self._pace_of(f"https://{name}/") or self._least_pace)
         return host

@@ -65,16 +65,20 @@ class Run:
     max_seconds: float | None = None
     delay: float = 1.0
     concurrency: int = 4
+    connections: int = 128
     extract: bool = True
     threshold: float = 0.5
     ignore_robots: bool = False
     render: bool = False
     proxy: str | None = None
+    workers: int | None = None
+    cluster: str | None = None
     again: Again = "all"
     """What is fetched again: `all` once the crawl is finished, only lists that are `due`, or the `failures`."""
 
     def __post_init__(self) -> None:
-        for name, least in (("max_pages", 1), ("max_seconds", 0.1), ("delay", 0), ("concurrency", 1), ("threshold", 0)):
+        floors = {"max_pages": 1, "max_seconds": 0.1, "delay": 0, "concurrency": 1, "connections": 1, "threshold": 0}
+        for name, least in floors.items():
             if (value := getattr(self, name)) is not None and not least <= value < float("inf"):
                 raise UsageError(f"--{name.replace('_', '-')} must be {least} or more, not {value}.")
         check_choice("again", self.again, get_args(Again))
@@ -89,9 +93,12 @@ class RunOptions(TypedDict, total=False):
     max_seconds: float | None
     delay: float
     concurrency: int
+    connections: int
     extract: bool
     threshold: float
     ignore_robots: bool
     render: bool
     proxy: str | None
+    workers: int | None
+    cluster: str | None
     again: Again

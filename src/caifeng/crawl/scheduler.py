@@ -3,8 +3,8 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable
-from heapq import nsmallest
+from collections.abc import Callable, Iterator
+from heapq import heappop, heappush, nsmallest
 
 from caifeng.crawl.frontier import FIRST, LAST
 from caifeng.crawl.hosts import Host, HostClosedError
@@ -16,7 +16,7 @@ from caifeng.store.crawls import Settled
 from caifeng.text.urls import authority_of
 
 TRAP = "a trap: pages like it said nothing new"
-_CONNECTIONS = 128
+_FOCUSED_HOSTS, _LEAST_HOSTS = 4, 64
 _BATCH_PAGES, _BATCH_SECONDS = 128, 0.25
 
 
@@ -27,8 +27,7 @@ class Scheduler:
         # At full speed, reading pages in a row takes a third less CPU than reading each between two downloads.
         self._read_at_once = min(run.concurrency**2, _BATCH_PAGES)
         self._downloads: list[Download] = []
-        # A focused crawl would waste its budget if it kept every host busy, however poor its best link.
-        self._hosts_at_once = 4 if plan.topical or plan.want else 64
+        self._focused = plan.topical or bool(plan.want)
         self._tasks: set[asyncio.Task[None]] = set()
         self._best_hosts: list[str] = []
         self._choices_left = 0
@@ -71,8 +70,9 @@ class Scheduler:
             self._hosts.changed.set()
 
     def _dispatch(self) -> None:
-        room = min(_CONNECTIONS, (self._run.max_pages or float("inf")) - self._pages - len(self._downloads))
-        while len(self._tasks) < room and (url := self._choose()):
+        budget = (self._run.max_pages or float("inf")) - self._pages - len(self._downloads)
+        room, choices = min(self._visitor.executor.connections, budget), self._choices()
+        while len(self._tasks) < room and (url := next(choices, None)):
             priority = self._frontier.lease(url)
             if priority < FIRST and self._traps.condemns(url):
                 self._frontier.settle(Settled(url, Outcome.SKIPPED, TRAP))
@@ -83,14 +83,32 @@ class Scheduler:
                 host.busy += 1
                 self._tasks.add(asyncio.create_task(self._work(url, priority, host)))
 
-    def _choose(self) -> str | None:
+    def _choices(self) -> Iterator[str]:
+        """The best URL of a free host, again and again. Each must be leased before the next is asked for."""
+        executor = self._visitor.executor
+        # A focused crawl would waste its budget if it kept every host busy, however poor its best link.
+        most = _FOCUSED_HOSTS if self._focused else max(_LEAST_HOSTS, executor.connections // 2)
+        while True:
+            best = self._best_heads(most)
+            if not (free := [head for head in best if self._hosts.at(head[1]).free]):
+                return
+            while free:
+                _, url = heappop(free)
+                self._choices_left -= 1
+                yield url
+                if (host := self._hosts.at(url)).free:
+                    for head in self._frontier.heads([host.name]):
+                        if len(best) < most or head < best[-1]:
+                            heappush(free, head)
+
+    def _best_heads(self, most: int) -> list[tuple[int, str]]:
         # Among thousands of hosts, the best are sought anew only now and then.
         self._choices_left -= 1
-        if self._choices_left <= 0 or not (best := self._open_heads(self._best_hosts)):
+        if self._choices_left <= 0 or not (best := sorted(self._open_heads(self._best_hosts))):
             heads = self._open_heads(None)
-            best = nsmallest(self._hosts_at_once, heads)
+            best = nsmallest(most, heads)
             self._best_hosts, self._choices_left = [authority_of(url) for _, url in best], len(heads) // 50
-        return next((url for _, url in sorted(best) if self._hosts.at(url).free), None)
+        return best
 
     def _open_heads(self, hosts: list[str] | None) -> list[tuple[int, str]]:
         return [head for head in self._frontier.heads(hosts) if not self._hosts.at(head[1]).closed]

@@ -5,12 +5,12 @@ import sys
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass
 from typing import TypeVar
 
 from caifeng.crawl.cookies import Cookies
-from caifeng.crawl.downloader import Downloader
+from caifeng.crawl.executor import Equipment, Executor, Parser
 from caifeng.crawl.fetcher import Fetcher
 from caifeng.crawl.frontier import FIRST, Frontier
 from caifeng.crawl.hosts import LONGEST_WAIT, Hosts
@@ -19,7 +19,7 @@ from caifeng.crawl.report import Crawled
 from caifeng.crawl.router import Router
 from caifeng.crawl.scheduler import Scheduler
 from caifeng.crawl.scope import Scope
-from caifeng.crawl.visitor import Parser, Visitor
+from caifeng.crawl.visitor import Visitor
 from caifeng.records import Outcome, Reading
 from caifeng.store import crawls, pages
 from caifeng.store.database import Database
@@ -38,6 +38,7 @@ class Session:
     db: Database
     cookies: Cookies
     parse: Parser
+    executor: Callable[[Equipment], AbstractAsyncContextManager[Executor]]
     pace_of: Callable[[str], float | None]
     """A site's known pace, in seconds between requests."""
     examples: tuple[Reading, ...] = ()
@@ -66,11 +67,12 @@ class Session:
         for url in [url for url, depth in frontier.depths.items() if depth == 0]:
             scope.widen(url)
         router = self._router(scope, frontier, number)
-        hosts = Hosts(self.db, run.delay, run.concurrency, self.pace_of)
+        given = (*plan.seeds, *plan.sites)
+        equipment = Equipment(given=given, proxy=run.proxy, connections=run.connections, parse=self.parse)
         async with AsyncExitStack() as stack:
-            downloader = Downloader((*plan.seeds, *plan.sites), run.proxy)
-            stack.push_async_callback(downloader.close)
-            fetcher = Fetcher(downloader, self.cookies, hosts, ignore_robots=run.ignore_robots)
+            executor = await stack.enter_async_context(self.executor(equipment))
+            hosts = Hosts(self.db, run.delay, run.concurrency, self.pace_of, strict=executor.distant)
+            fetcher = Fetcher(executor, self.cookies, hosts, ignore_robots=run.ignore_robots)
             stack.callback(fetcher.close)
             render = None
             if run.render:
@@ -85,7 +87,8 @@ class Session:
                 hosts=hosts,
                 fetcher=fetcher,
                 cookies=self.cookies,
-                parse=self.parse,
+                executor=executor,
+                read=equipment.read,
                 render=render,
                 threshold=run.threshold,
             )

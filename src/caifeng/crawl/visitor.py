@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from caifeng.crawl.cookies import Cookies
 from caifeng.crawl.downloader import Request, UnfetchedError
+from caifeng.crawl.executor import Executor, Parser, page_of
 from caifeng.crawl.fetcher import Fetcher
 from caifeng.crawl.frontier import Frontier
 from caifeng.crawl.hosts import Hosts
 from caifeng.crawl.router import Router
 from caifeng.crawl.scope import Scope
-from caifeng.errors import CaifengError
 from caifeng.records import BEIJING, Link, Outcome, Page, Reading
 from caifeng.store import pages
 from caifeng.store.crawls import Settled
@@ -22,14 +22,14 @@ from caifeng.text.urls import canonical, origin_of
 REST_AFTER_BLOCK = 600
 _REST_AFTER_REFUSAL = 1
 
-Parser = Callable[[Page], Reading]
-
 
 class Download(NamedTuple):
     url: str
     page: Page
+    reading: Reading | None
+    """None until it is read."""
     sitemaps: list[str]
-    """Those that its site's robots.txt names."""
+    """Of a seed, those that its site's robots.txt names."""
 
 
 @dataclass(kw_only=True)
@@ -41,20 +41,23 @@ class Visitor:
     hosts: Hosts
     fetcher: Fetcher
     cookies: Cookies
-    parse: Parser
+    executor: Executor
+    read: Parser
     render: Callable[[Page], Awaitable[Page]] | None
     threshold: float
 
     async def download(self, url: str) -> Download | None:
         try:
-            return Download(url, await self._fetch(url), (await self.fetcher.robots(url)).sitemaps)
+            page, reading = await self._fetch(url)
+            sitemaps = (await self.fetcher.robots(url)).sitemaps if self.frontier.depths[url] == 0 else []
+            return Download(url, page, reading or await self.executor.read(page), sitemaps)
         except UnfetchedError as error:
             self._give_up(url, error.outcome, error.detail)
             return None
 
     def take_in(self, downloads: Sequence[Download]) -> int:
         """Gives the number of them that were pages."""
-        readings = [self._read(download.page) for download in downloads]
+        readings = [download.reading or self.read(download.page) for download in downloads]
         routed = list(filter(None, map(self._route, downloads, readings)))
         now = datetime.now(BEIJING)
         for settled, page, reading, relevance in routed:
@@ -62,7 +65,7 @@ class Visitor:
         return len(routed)
 
     def _route(self, download: Download, reading: Reading) -> tuple[Settled, Page, Reading, float | None] | None:
-        url, page, listed = download
+        url, page, _, listed = download
         if reading.refusal and reading.refusal is not Outcome.LAYOUT_CHANGED:
             self._give_up(url, reading.refusal, reading.detail, challenged=reading.refusal is Outcome.BLOCKED)
             return None
@@ -82,7 +85,7 @@ class Visitor:
         settled = Settled(final, reading.refusal or Outcome.STORED, reading.detail, is_list, had_news)
         return settled, page, reading, relevance
 
-    async def _fetch(self, url: str) -> Page:
+    async def _fetch(self, url: str) -> tuple[Page, Reading | None]:
         held = pages.held(self.db, url)
         # A site may answer 304 although it shows a visitor who has signed in, or out, another page.
         comparable = held and not self.render and held.signed_in == self.cookies.signed_in(url)
@@ -90,45 +93,35 @@ class Visitor:
             {"If-None-Match": held.etag, "If-Modified-Since": held.last_modified} if held and comparable else {}
         )
         request = Request(url, {name: value for name, value in conditions.items() if value})
+        request.to_read = not held and not self.render
         reply = await self.fetcher.fetch(request, lambda target: self._check_redirect(url, target))
         if reply.status == 304:
             if not request.headers or not (stored := pages.get(self.db, url)):
                 raise UnfetchedError(Outcome.FAILED, "status 304, unasked")
-            return stored
+            return stored, None
         final = url if reply.url == url else canonical(reply.url) or url
-        page = Page(
-            url=final,
-            body=reply.body,
-            fetched=datetime.now(BEIJING),
-            content_type=_printable(reply.headers.get("Content-Type")),
-            etag=_printable(reply.headers.get("ETag")),
-            last_modified=_printable(reply.headers.get("Last-Modified")),
-            signed_in=self.cookies.signed_in(final),
-        )
+        fetched, reading = reply.read or (datetime.now(BEIJING), None)
+        page = page_of(reply, final, fetched, self.cookies.signed_in(final))
         if self.render:
             page = await self.render(page)
         if final != url:
             held = pages.held(self.db, final)
         # On a page that has not changed, 昨天 still means the day before it was first seen.
-        return replace(page, fetched=held.fetched) if held and held.digest == pages.digest_of(page.body) else page
+        if held and held.digest == pages.digest_of(page.body):
+            return replace(page, fetched=held.fetched), None
+        return page, reading
 
     def _check_redirect(self, url: str, target: str) -> None:
         if self.scope.holds(target):
             return
         # Sites send unwanted visitors to another host, whose address alone may tell the parser why.
-        reading = self._read(Page(url=target, body=b"", fetched=datetime.now(BEIJING)))
+        reading = self.read(Page(url=target, body=b"", fetched=datetime.now(BEIJING)))
         if reading.refusal in (Outcome.BLOCKED, Outcome.LOGIN_NEEDED):
             if reading.refusal is Outcome.BLOCKED:
                 self.hosts.at(url).turned_away(REST_AFTER_BLOCK)
             raise UnfetchedError(reading.refusal, reading.detail)
         if self.scope.excludes(target) or (self.frontier.depths[url] > 0 and self.scope.holds(url)):
             raise UnfetchedError(Outcome.SKIPPED, f"it leads out of the crawl, to {target}")
-
-    def _read(self, page: Page) -> Reading:
-        try:
-            return self.parse(page)
-        except CaifengError as error:
-            return Reading(refusal=Outcome.SKIPPED, detail=str(error))
 
     def _take_over(self, url: str, final: str) -> None:
         depth = self.frontier.depths[url]
@@ -150,7 +143,3 @@ class Visitor:
             host.strike(detail or outcome)
         self.router.follow(url, url, Reading(refusal=outcome))
         self.frontier.settle(Settled(url, outcome, detail))
-
-
-def _printable(header: str | None) -> str | None:
-    return header if header and header.isprintable() else None

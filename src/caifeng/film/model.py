@@ -121,6 +121,10 @@ class Model:
         }
         return cls(arrays | {name: array.astype(np.float16) for name, array in network._asdict().items()})
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """As its arrays, which are a fifth of the size."""
+        return Model, (self._arrays,)
+
     def write(self, file: BinaryIO) -> None:
         weight_files.write(file, _KIND, {name: array for name, array in self._arrays.items() if name != "kind"})
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from caifeng.batches import batched
+from caifeng.batches import Map, batched
 from caifeng.errors import check_choice
 from caifeng.film.facts import Tag, facts
 from caifeng.film.features import Reader, Reading, Stated, texts_of
@@ -50,16 +51,20 @@ class Tagger:
         self._entries = [library.look_up(tag.name) or (tag if own else None) for tag, own in model.tags]
         self._places = {entry: place for place, entry in reversed(list(enumerate(self._entries))) if entry}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _rebuilt, (self.library if self._plain_reader else None, self.model)
+
     def tag(
-        self, titles: Iterable[Title], *, count: int | None = None, method: Method = "model"
+        self, titles: Iterable[Title], *, count: int | None = None, method: Method = "model", map: Map = map
     ) -> Iterator[list[Tag]]:
         """For each title the best `count` tags, else 8 to 10. There are fewer only when its record supports no more."""
         check_choice("The method", method, get_args(Method))
-        for batch in batched(titles, _BATCH):
-            if method == "model":
-                yield from self._by_model(batch, count)
-            else:
-                yield from (self._ranked(title, _matched(self._reader.stated(title.film)), count) for title in batch)
+        tag_all = partial(self._by_model if method == "model" else self._by_matching, count=count)
+        for tagged in map(tag_all, batched(titles, _BATCH)):
+            yield from tagged
+
+    def _by_matching(self, titles: Sequence[Title], count: int | None) -> list[list[Tag]]:
+        return [self._ranked(title, _matched(self._reader.stated(title.film)), count) for title in titles]
 
     def _by_model(self, titles: Sequence[Title], count: int | None) -> list[list[Tag]]:
         films = [title.film for title in titles]
@@ -137,6 +142,10 @@ class Tagger:
             tag, found = tagged[title][n], [*readings[title].cues.get(entry, ())[:2], *found]
             evidence = dict.fromkeys([*tag.evidence, *[why if " " in why else f"text: {why}" for why in found]])
             tagged[title][n] = Tag(*entry, tag.score, tuple(evidence) or ("usual for titles like it",))
+
+
+def _rebuilt(library: Library | None, model: Model) -> Tagger:
+    return Tagger(library or bundled_library(), model)
 
 
 def _chosen(tags: Sequence[Tag]) -> list[Tag]:

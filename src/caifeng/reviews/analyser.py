@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
+from caifeng.batches import Map, batched
 from caifeng.records import Domain, Review
 from caifeng.reviews import sentiment
 from caifeng.reviews.noise import Noise, flags, is_placeholder, text_of
@@ -18,6 +21,11 @@ if TYPE_CHECKING:
     from caifeng.reviews.aspects import Lexicon, Opinion
 
 T = TypeVar("T")
+
+Domains = list[Domain | None]
+
+PART = 2000
+"""So many reviews are read at a time, wherever that is done, so that the results are the same to the last digit."""
 
 
 class Score(msgspec.Struct, frozen=True, gc=False):
@@ -50,7 +58,8 @@ class Judged(msgspec.Struct, frozen=True, gc=False):
 class Analyser:
     """`domain` overrides that of each review. `model` is a trained model's file, and `aspects` extends the lists.
 
-    `guess` is shown the first reviews that have no domain, and its answer serves for all such.
+    `guess` is shown the first reviews that have no domain, and its answer serves for all such. `map` does the
+    reading.
     """
 
     def __init__(
@@ -60,7 +69,9 @@ class Analyser:
         model: str | Path | None = None,
         aspects: str | Path | None = None,
         guess: Callable[[Sequence[Review]], Domain | None] | None = None,
+        map: Map = map,
     ) -> None:
+        self._map = map
         self._domain, self._guess = domain, None if domain else guess
         self._guessed: Domain | None = None
         self._model = sentiment.load(model) if model else None
@@ -71,19 +82,22 @@ class Analyser:
         return self._domain or review.domain or self._guessed
 
     def scores(self, reviews: Sequence[Review]) -> list[Score]:
-        texts = list(map(text_of, reviews))
-        sentiments = self._by_domain(reviews, texts, lambda domain, some: self._model_for(domain).judge(some))
-        return [
-            Score(review.id, text, 0.5, "neutral", (), True)
-            if is_placeholder(text)
-            else Score(review.id, text, positive, label, words, False)
-            for review, text, (positive, label, words) in zip(reviews, texts, sentiments, strict=True)
-        ]
+        return list(self.scores_in([reviews]))
+
+    def scores_in(self, batches: Iterable[Sequence[Review]]) -> Iterator[Score]:
+        def parts() -> Iterator[tuple[list[str | None], list[str], Domains]]:
+            for batch in batches:
+                for some, domains in zip(batched(batch, PART), batched(self._domains(batch), PART), strict=True):
+                    yield [review.id for review in some], list(map(text_of, some)), domains
+
+        return chain.from_iterable(self._map(partial(_scores, self._model), parts()))
 
     def positives(self, reviews: Sequence[Review], passages: list[str]) -> list[float]:
         """The probability that each passage, from the review beside it, is praise."""
-        return self._by_domain(
-            reviews, passages, lambda domain, some: self._model_for(domain).probabilities(some).tolist()
+        return _by_domain(
+            self._domains(reviews),
+            passages,
+            lambda domain, some: _model_for(domain, self._model).probabilities(some).tolist(),
         )
 
     def judge(self, reviews: Sequence[Review], *, aspects: bool = True) -> list[Judged]:
@@ -98,35 +112,63 @@ class Analyser:
         ]
 
     def opinions(self, reviews: Sequence[Review]) -> list[list[Opinion]]:
-        """Aspects outside the lists are discovered from the first reviews of each domain that this is given."""
-        from caifeng.reviews.aspects import discover, lexicon, opinions
+        return list(self.opinions_in([reviews]))
 
-        def find(domain: Domain | None, texts: list[str]) -> list[list[Opinion]]:
-            if domain not in self._lexicons:
-                self._lexicons[domain] = discover(texts, lexicon(domain, self._aspects))
-            return opinions(texts, self._lexicons[domain])
+    def opinions_in(self, batches: Iterable[Sequence[Review]]) -> Iterator[list[Opinion]]:
+        """Aspects outside the lists are discovered from the first batch that holds reviews of each domain."""
+        from caifeng.reviews.aspects import discover, lexicon
 
-        texts = ["" if is_placeholder(text) else text for text in map(text_of, reviews)]
-        return self._by_domain(reviews, texts, find)
+        def parts() -> Iterator[tuple[Mapping[Domain | None, Lexicon], list[str], Domains]]:
+            for batch in batches:
+                texts = ["" if is_placeholder(text) else text for text in map(text_of, batch)]
+                for domain in dict.fromkeys(domains := self._domains(batch)):
+                    if domain not in self._lexicons:
+                        own = [text for text, its in zip(texts, domains, strict=True) if its == domain]
+                        self._lexicons[domain] = discover(own, lexicon(domain, self._aspects))
+                for part in zip(batched(texts, PART), batched(domains, PART), strict=True):
+                    yield self._lexicons, *part
+
+        return chain.from_iterable(self._map(_opinions, parts()))
 
     def english(self, category: str) -> str:
         names = (lexicon.english(category) for lexicon in self._lexicons.values())
         return next((name for name in names if name != category), category)
 
-    def _model_for(self, domain: Domain | None) -> sentiment.Model:
-        return self._model or sentiment.bundled(domain)
-
-    def _by_domain(
-        self, reviews: Sequence[Review], texts: list[str], read: Callable[[Domain | None, list[str]], Sequence[T]]
-    ) -> list[T]:
+    def _domains(self, reviews: Sequence[Review]) -> Domains:
         if self._guess and (unknown := [review for review in reviews if not review.domain]):
             self._guessed, self._guess = self._guess(unknown), None
-        places = defaultdict(list)
-        for n, review in enumerate(reviews):
-            places[self.domain_of(review)].append(n)
-        if len(places) == 1:
-            return list(read(next(iter(places)), texts))
-        found: dict[int, T] = {}
-        for domain, some in places.items():
-            found.update(zip(some, read(domain, [texts[n] for n in some]), strict=True))
-        return [found[n] for n in range(len(reviews))]
+        return list(map(self.domain_of, reviews))
+
+
+def _model_for(domain: Domain | None, own: sentiment.Model | None) -> sentiment.Model:
+    return own or sentiment.bundled(domain)
+
+
+def _scores(model: sentiment.Model | None, part: tuple[list[str | None], list[str], Domains]) -> list[Score]:
+    ids, texts, domains = part
+    sentiments = _by_domain(domains, texts, lambda domain, some: _model_for(domain, model).judge(some))
+    return [
+        Score(id, text, 0.5, "neutral", (), True)
+        if is_placeholder(text)
+        else Score(id, text, positive, label, words, False)
+        for id, text, (positive, label, words) in zip(ids, texts, sentiments, strict=True)
+    ]
+
+
+def _opinions(part: tuple[Mapping[Domain | None, Lexicon], list[str], Domains]) -> list[list[Opinion]]:
+    from caifeng.reviews.aspects import opinions
+
+    lexicons, texts, domains = part
+    return _by_domain(domains, texts, lambda domain, some: opinions(some, lexicons[domain]))
+
+
+def _by_domain(domains: Domains, texts: list[str], read: Callable[[Domain | None, list[str]], Sequence[T]]) -> list[T]:
+    places = defaultdict(list)
+    for n, domain in enumerate(domains):
+        places[domain].append(n)
+    if len(places) == 1:
+        return list(read(next(iter(places)), texts))
+    found: dict[int, T] = {}
+    for domain, some in places.items():
+        found.update(zip(some, read(domain, [texts[n] for n in some]), strict=True))
+    return [found[n] for n in range(len(texts))]

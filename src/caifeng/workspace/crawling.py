@@ -1,10 +1,15 @@
-"""The crawl job: gives the crawler its parser, the user's access and the example pages."""
+"""The crawl job: gives the crawler its parser, its executor, the user's access and the example pages."""
 
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from caifeng.cluster.mapping import check_place
+from caifeng.crawl.cookies import Cookies
+from caifeng.crawl.executor import Equipment, Executor, in_process
 from caifeng.crawl.plan import Plan, Run
 from caifeng.crawl.report import Crawled
 from caifeng.crawl.session import Session
@@ -22,19 +27,34 @@ from caifeng.workspace.folder import Folder
 def crawl(folder: Folder, plan: Plan, run: Run) -> Crawled:
     if plan.want and not run.extract:
         raise UsageError("--want learns from the records on pages, so it cannot go with --no-extract.")
+    check_place(run.workers, run.cluster)
     recipes = settings.recipes(folder)
     examples = tuple(_example(folder, given, run) for given in plan.examples)
     described = plan.topical or bool(plan.want) or plan.depth is not None
+    db, cookies = folder.database(create=True), cookies_of(folder)
     return Session(
         plan=plan,
         run=run,
-        db=folder.database(create=True),
-        cookies=cookies_of(folder),
+        db=db,
+        cookies=cookies,
+        executor=_executor(run, cookies),
         parse=partial(read_for_crawl, recipes=recipes, extract=run.extract, described=described),
         pace_of=partial(pace_of, recipes=recipes),
         examples=examples,
         progress=folder.progress,
     ).crawl()
+
+
+def _executor(run: Run, cookies: Cookies) -> Callable[[Equipment], AbstractAsyncContextManager[Executor]]:
+    if run.cluster is not None:
+        from caifeng.cluster.crawling import on_cluster
+
+        return partial(on_cluster, run.cluster, cookies.signed_in)
+    if run.workers and run.workers > 1:
+        from caifeng.cluster.reading import on_cores
+
+        return partial(on_cores, run.workers)
+    return in_process
 
 
 def _example(folder: Folder, given: str, run: Run) -> Reading:

@@ -1,36 +1,59 @@
 """Reads stored pages again, with today's parsers."""
 
-from caifeng.batches import batched
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from caifeng.batches import weighed
+from caifeng.cluster.mapping import mapping
 from caifeng.errors import CaifengError
 from caifeng.sources.crawling import read_for_crawl
+from caifeng.sources.recipes import Recipe
 from caifeng.store import corrections, pages, records
 from caifeng.workspace import settings
 from caifeng.workspace.files.importing import Imported
 from caifeng.workspace.folder import Folder
 
+_BATCH_BYTES, _BATCH_PAGES = 2**21, 50
 
-def reread(folder: Folder, threshold: float) -> Imported:
+
+class _Read(NamedTuple):
+    found: list[tuple[list[records.Packed], datetime]]
+    """The records of each page, and when it was fetched."""
+    complaints: list[str]
+
+
+def reread(folder: Folder, threshold: float, workers: int | None = None, cluster: str | None = None) -> Imported:
     db, recipes, result = folder.database(), settings.recipes(folder), Imported(str(folder.path))
     relevant = (s for s in pages.changed(db) if s.relevance is None or s.relevance >= threshold)
+    batches = weighed(relevant, lambda stored: max(len(stored.page.body), _BATCH_BYTES // _BATCH_PAGES), _BATCH_BYTES)
     upheld: set[bytes] = set()
-    for batch in batched(relevant, 50):
-        found = []
-        for _, _, confirmed, page in batch:
-            try:
-                reading = read_for_crawl(page, recipes)
-                if reading.refusal:
-                    raise CaifengError(f"{reading.refusal}: {reading.detail}")
-            except CaifengError as error:
-                folder.notify(f"{page.url}: {error}.")
+    with mapping(workers, cluster) as map:
+        for found, complaints in map(partial(_read, recipes), batches):
+            for complaint in complaints:
+                folder.notify(complaint)
                 folder.incomplete = True
-                result.unreadable += 1
-            else:
-                found.append((records.pack(reading.records, page.url or "", confirmed), page.fetched))
-        with db.transaction():
-            for packed, fetched in found:
-                result.count(packed, corrections.add_page(db, packed, fetched, upheld))
-                upheld.update(row.key for row in packed)
-        result.pages += len(batch)
-        folder.progress(f"{result.pages:,} pages read")
+            with db.transaction():
+                for packed, fetched in found:
+                    result.count(packed, corrections.add_page(db, packed, fetched, upheld))
+                    upheld.update(row.key for row in packed)
+            result.unreadable += len(complaints)
+            result.pages += len(found) + len(complaints)
+            folder.progress(f"{result.pages:,} pages read")
     result.tell_of_outdated(folder)
     return result
+
+
+def _read(recipes: Sequence[Recipe], batch: list[pages.Stored]) -> _Read:
+    read = _Read([], [])
+    for _, _, confirmed, page in batch:
+        try:
+            reading = read_for_crawl(page, recipes)
+            if reading.refusal:
+                raise CaifengError(f"{reading.refusal}: {reading.detail}")
+        except CaifengError as error:
+            read.complaints.append(f"{page.url}: {error}.")
+        else:
+            read.found.append((records.pack(reading.records, page.url or "", confirmed), page.fetched))
+    return read

@@ -1,9 +1,12 @@
 """Reads saved pages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
 
+from caifeng.batches import weighed
+from caifeng.cluster.mapping import mapping
 from caifeng.errors import CaifengError, UsageError
 from caifeng.records import Outcome, Page, Reading, Record
 from caifeng.sources.reading import read_page
@@ -17,6 +20,7 @@ from caifeng.workspace.files.opening import File
 from caifeng.workspace.files.sparing import sparing_the_rest
 from caifeng.workspace.folder import Folder
 
+_BATCH_BYTES, _BATCH_FILES = 2**20, 32
 _REMEDIES = {
     Outcome.BLOCKED: " Open the page again, pass its check and save it anew.",
     Outcome.LOGIN_NEEDED: " Sign in, open the page again and save it anew.",
@@ -35,43 +39,93 @@ class Extracted:
         return {"file": self.file, "kind": self.record.kind, **record_row(self.record)}
 
 
-def extract(folder: Folder, path: str | Path, *, url: str | None) -> Iterator[Extracted]:
-    """A refusal raises `CaifengError` after its row. In a folder or a ZIP it is only told to `notify`."""
+@dataclass(slots=True)
+class _Saved:
+    """A file on its way: first its pages, then what they held. A fault goes with it, to be told in its turn."""
+
+    name: str
+    one_of_several: bool
+    pages: list[Page] = field(default_factory=list)
+    rows: list[Extracted] = field(default_factory=list)
+    fault: CaifengError | None = None
+
+    def weight(self) -> int:
+        return max(sum(len(page.body) for page in self.pages), _BATCH_BYTES // _BATCH_FILES)
+
+
+def extract(
+    folder: Folder, paths: Sequence[str], *, url: str | None, workers: int | None, cluster: str | None
+) -> Iterator[Extracted]:
+    """A refusal raises `CaifengError` after its row. Among several files it is only told to `notify`."""
     if url and not canonical(url):
         raise UsageError(f"{url!r} is not a web address. It must start with http:// or https://.")
-    recipes = settings.recipes(folder)
-    for opener, one_of_several in files_in(folder, path, PAGE_SUFFIXES):
-        with sparing_the_rest(folder, one_of_several=one_of_several), opener() as file:
-            yield from _extract_file(folder, file, url, recipes)
+    read = partial(_read, settings.recipes(folder))
+    files = (saved for path in paths for saved in _saved_in(folder, path, url, len(paths) > 1))
+    with mapping(workers, cluster) as map:
+        for saved in chain.from_iterable(map(read, weighed(files, _Saved.weight, _BATCH_BYTES))):
+            yield from saved.rows
+            with sparing_the_rest(folder, one_of_several=saved.one_of_several):
+                if saved.fault:
+                    raise saved.fault
+                if not saved.rows:
+                    folder.notify(f"{saved.name}: no article, film, review or offer was found in it.")
 
 
-def _extract_file(folder: Folder, file: File, url: str | None, recipes: Sequence[Recipe]) -> Iterator[Extracted]:
-    format = saved_format(file.name, file.stream) or (
-        "reply" if url or file.name.removesuffix(".gz").endswith(".json") else None
-    )
-    if not format:
-        raise CaifengError(f"{file.name} is not a saved page (HTML, MHTML, HAR or JSON). For a table, use `import`.")
+def _saved_in(folder: Folder, path: str, url: str | None, among_others: bool) -> Iterator[_Saved]:
+    try:
+        for opener, one_of_several in files_in(folder, path, PAGE_SUFFIXES):
+            saved = _Saved(path, among_others or one_of_several)
+            try:
+                with opener() as file:
+                    saved.name = file.name
+                    saved.pages.extend(_pages(file, _format_of(file, url), url))
+            except CaifengError as error:
+                saved.fault = error
+            yield saved
+    except CaifengError as error:
+        yield _Saved(path, among_others, fault=error)
+
+
+def _format_of(file: File, url: str | None) -> Format:
+    if format := saved_format(file.name, file.stream):
+        return format
+    if url or file.name.removesuffix(".gz").endswith(".json"):
+        return "reply"
+    raise CaifengError(f"{file.name} is not a saved page (HTML, MHTML, HAR or JSON). For a table, use `import`.")
+
+
+def _read(recipes: Sequence[Recipe], files: list[_Saved]) -> list[_Saved]:
+    for saved in files:
+        pages, saved.pages = saved.pages, []
+        try:
+            saved.rows.extend(_rows(saved.name, pages, recipes))
+        except CaifengError as error:
+            saved.fault = error
+    return files
+
+
+def _rows(name: str, pages: list[Page], recipes: Sequence[Recipe]) -> Iterator[Extracted]:
     found, refused = False, None
-    for page, reading in readings(file, format, recipes, url):
+    for page in pages:
+        reading = read_page(page, recipes)
         refused = refused or (reading if reading.refusal else None)
         for record in reading.records:
             found = True
-            yield Extracted(file.name, replace(record, observed=record.observed or page.fetched))
+            yield Extracted(name, replace(record, observed=record.observed or page.fetched))
     if refused and not found:
         if refused.refusal in (Outcome.BLOCKED, Outcome.LOGIN_NEEDED):
-            yield Extracted(file.name, None)
-        raise CaifengError(refusal_message(file.name, refused))
-    if not found:
-        folder.notify(f"{file.name}: no article, film, review or offer was found in it.")
+            yield Extracted(name, None)
+        raise CaifengError(refusal_message(name, refused))
 
 
-def readings(
-    file: File, format: Format, recipes: Sequence[Recipe], url: str | None = None
-) -> Iterator[tuple[Page, Reading]]:
+def readings(file: File, format: Format, recipes: Sequence[Recipe]) -> Iterator[tuple[Page, Reading]]:
+    return ((page, read_page(page, recipes)) for page in _pages(file, format, None))
+
+
+def _pages(file: File, format: Format, url: str | None) -> Iterator[Page]:
     for page in pages_in(file.name, file.stream, format, file.modified):
         address = page.url if format == "har" else url or page.url
-        page = replace(page, url=address and canonical(address))
-        yield page, read_page(page, recipes)
+        yield replace(page, url=address and canonical(address))
 
 
 def refusal_message(name: str, reading: Reading) -> str:

@@ -8,6 +8,7 @@ from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from caifeng.cluster.mapping import check_place, mapping
 from caifeng.errors import UsageError
 from caifeng.film.queries import parse_query
 from caifeng.film.results import (
@@ -152,10 +153,13 @@ class FilmJobs:
         library: File = None,
         model: File = None,
         columns: Columns = None,
+        workers: int | None = None,
+        cluster: str | None = None,
     ) -> Iterator[Tagged]:
         """Tags for the films of a table, or for the stored ones. Without `count`, each gets 8 to 10."""
         if count is not None and count < 1:
             raise UsageError(f"--count must be 1 or more, not {count}.")
+        check_place(workers, cluster)
         if not (file or count or library or model) and method == "model":
             return (Tagged(merged.id, merged.film.title, merged.tags) for merged in self.list())
         from caifeng.film.tagging import Title
@@ -167,8 +171,14 @@ class FilmJobs:
             shelf = self._shelf()
             titles = ((merged.id, shelf.title(merged)) for merged in self.list())
         named, given = tee(titles)
-        answers = tagger.tag((title for _, title in given), count=count, method=method)
-        return (Tagged(id, title.film.title, tags) for (id, title), tags in zip(named, answers, strict=True))
+
+        def tagged() -> Iterator[Tagged]:
+            with mapping(workers, cluster) as map:
+                answers = tagger.tag((title for _, title in given), count=count, method=method, map=map)
+                for tags, (id, title) in zip(answers, named, strict=True):
+                    yield Tagged(id, title.film.title, tags)
+
+        return tagged()
 
     def flatten(self, words: Iterable[str], *, library: File = None) -> Iterator[Flattened]:
         """The library's tag for each of a site's words."""

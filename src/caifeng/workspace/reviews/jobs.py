@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import chain
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
-from caifeng.batches import batched
+from caifeng.batches import Map, batched
+from caifeng.cluster.mapping import mapping
 from caifeng.errors import CaifengError, UsageError
-from caifeng.reviews.analyser import Analyser, Judged, Score
+from caifeng.reviews.analyser import PART, Analyser, Judged, Score
 from caifeng.reviews.noise import Noise, text_of
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.reviews.inputs import Columns, File, entries_in, guessed_domain, reviews_in
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_BATCH = 2000
 _BATCH_TO_DISCOVER_FROM = 10_000
 
 
@@ -67,6 +67,8 @@ class ReportOptions(TypedDict, total=False):
     dictionary: File
     stop_words: File
     columns: Columns
+    workers: int | None
+    cluster: str | None
 
 
 class ReviewJobs:
@@ -83,11 +85,13 @@ class ReviewJobs:
         domain: Domain | None = None,
         model: File = None,
         columns: Columns = None,
+        workers: int | None = None,
+        cluster: str | None = None,
     ) -> Iterator[Score]:
         """The sentiment of each review, in constant memory."""
-        analyser = self._analyser(domain, model=model)
-        for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH):
-            yield from analyser.scores(batch)
+        with mapping(workers, cluster) as map:
+            analyser = self._analyser(domain, model=model, map=map)
+            yield from analyser.scores_in(self._batches(reviews_in(self._folder, file, subject, columns), PART))
 
     def write_scores(
         self,
@@ -98,21 +102,24 @@ class ReviewJobs:
         domain: Domain | None = None,
         model: File = None,
         columns: Columns = None,
+        workers: int | None = None,
+        cluster: str | None = None,
     ) -> int:
         """Writes the user's own table with the scores added, and counts its rows."""
         from caifeng.workspace.reviews.outputs import header_of, write_scores
 
         self.check_output(output, file, ".csv", ".xlsx", ".jsonl")
-        analyser = self._analyser(domain, model=model)
         entries: Iterable[Entry[Review]] = entries_in(self._folder, file, subject, columns)
         if file and not Path(file).is_file():  # a pipe can be read only once
             header = header_of(entries := list(entries))
         else:
             with Folder(self._folder.path) as quiet:
                 header = header_of(entries_in(quiet, file, subject, columns))
-        batches = self._batches(entries, _BATCH)
-        scored = (zip(batch, analyser.scores([entry.record for entry in batch]), strict=True) for batch in batches)
-        return write_scores(chain.from_iterable(scored), header, Path(output))
+        entries, ahead = tee(entries)
+        with mapping(workers, cluster) as map:
+            batches = self._batches((entry.record for entry in ahead), PART)
+            scores = self._analyser(domain, model=model, map=map).scores_in(batches)
+            return write_scores(zip(entries, scores, strict=True), header, Path(output))
 
     def aspects(
         self,
@@ -122,11 +129,15 @@ class ReviewJobs:
         domain: Domain | None = None,
         aspects: File = None,
         columns: Columns = None,
+        workers: int | None = None,
+        cluster: str | None = None,
     ) -> Iterator[Opinions]:
         """What each review says of what, in constant memory."""
-        analyser = self._analyser(domain, aspects=aspects)
-        for batch in self._batches(reviews_in(self._folder, file, subject, columns), _BATCH_TO_DISCOVER_FROM):
-            for review, found in zip(batch, analyser.opinions(batch), strict=True):
+        with mapping(workers, cluster) as map:
+            analyser = self._analyser(domain, aspects=aspects, map=map)
+            reviews, ahead = tee(reviews_in(self._folder, file, subject, columns))
+            opinions = analyser.opinions_in(self._batches(ahead, _BATCH_TO_DISCOVER_FROM))
+            for found, review in zip(opinions, reviews, strict=True):
                 yield Opinions(review.id, text_of(review), found)
 
     def noise(self, file: File = None, *, subject: str | None = None, columns: Columns = None) -> list[Flagged]:
@@ -178,27 +189,31 @@ class ReviewJobs:
         dictionary: File = None,
         stop_words: File = None,
         columns: Columns = None,
-    ) -> tuple[Report, list[Judged]]:
-        """The report, and each review as it was judged."""
+        workers: int | None = None,
+        cluster: str | None = None,
+    ) -> tuple[Report, list[Judged], Mapping[str, list[Judged]]]:
+        """The report, each review as it was judged, and those of each of its groups."""
         from caifeng.output.wording import Wording
         from caifeng.reviews.periods import date_range
         from caifeng.reviews.report.building import Reporter
         from caifeng.workspace.reviews.reports import column_values, split, title_of, within
 
-        t, analyser = Wording(language), self._analyser(domain, model=model, aspects=aspects)
-        ranges = list(map(date_range, [dates] if isinstance(dates, str) else dates))
-        reporter = Reporter(analyser, _vocabulary(dictionary, stop_words), language)
-        entries = within(self._folder, list(entries_in(self._folder, file, subject, columns)), ranges)
-        if not entries:
-            raise CaifengError(f"{file} holds no reviews.")
-        if total is not None and total < len(entries):
-            raise UsageError(f"--total is {total:,}, but that is fewer than the {len(entries):,} here.")
-        reviews, values = [entry.record for entry in entries], column_values(entries, by)
-        del entries
-        self._folder.progress(f"Reading {len(reviews):,} reviews")
-        judged = analyser.judge(reviews)
+        t, ranges = Wording(language), [date_range(one) for one in ([dates] if isinstance(dates, str) else dates)]
+        with mapping(workers, cluster) as map:
+            analyser = self._analyser(domain, model=model, aspects=aspects, map=map)
+            reporter = Reporter(analyser, _vocabulary(dictionary, stop_words), language)
+            entries = within(self._folder, list(entries_in(self._folder, file, subject, columns)), ranges)
+            if not entries:
+                raise CaifengError(f"{file} holds no reviews.")
+            if total is not None and total < len(entries):
+                raise UsageError(f"--total is {total:,}, but that is fewer than the {len(entries):,} here.")
+            reviews, values = [entry.record for entry in entries], column_values(entries, by)
+            del entries
+            self._folder.progress(f"Reading {len(reviews):,} reviews")
+            judged = analyser.judge(reviews)
         title, groups = title or title_of(t, reviews, file), split(t, judged, by, values, ranges)
-        return reporter.report(title, judged, groups, total=total, selection=selection), judged
+        report = reporter.report(title, judged, groups, total=total, selection=selection)
+        return report, judged, groups.members if groups else {}
 
     def train(
         self,
@@ -233,8 +248,8 @@ class ReviewJobs:
 
         check_output(Path(output), file, suffixes)
 
-    def _analyser(self, domain: Domain | None, *, model: File = None, aspects: File = None) -> Analyser:
-        return Analyser(domain, model=model, aspects=aspects, guess=partial(guessed_domain, self._folder))
+    def _analyser(self, domain: Domain | None, *, model: File = None, aspects: File = None, map: Map = map) -> Analyser:
+        return Analyser(domain, model=model, aspects=aspects, guess=partial(guessed_domain, self._folder), map=map)
 
     def _judged(self, file: File, subject: str | None, columns: Columns) -> list[Judged]:
         return self._analyser(None).judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)

@@ -1,0 +1,1 @@
+"""Runs pure functions, and a crawl's fetching and parsing, in other processes or on other machines."""

@@ -1,0 +1,93 @@
+"""A crawl's agent on a worker: a Dask actor that fetches and reads, and keeps its connections between requests.
+
+Jobs go in and answers come out in batches that are independent of each other, so a slow host holds up no other.
+"""
+
+import asyncio
+import pickle
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from yarl import URL
+
+from caifeng.cluster.calls import portable
+from caifeng.crawl.downloader import Downloader, Reply, Request
+from caifeng.crawl.executor import Equipment, page_of
+from caifeng.records import Page, Reading
+from caifeng.text.urls import canonical
+
+_BEAT_SECONDS = 2
+_LINGER_SECONDS = 0.005
+
+
+class Fetch(NamedTuple):
+    request: Request
+    now: datetime
+    """By the coordinator's clock."""
+    was_public: bool
+    """Whether its host has led any worker to a public address, after which it may lead none to a private one."""
+
+
+class Fetched(NamedTuple):
+    reply: Reply
+    was_public: bool
+
+
+Job = Fetch | Page
+Answer = Fetched | Reading | Exception
+
+
+class Agent:
+    def __init__(self, equipment: bytes) -> None:
+        self._equipment: Equipment = pickle.loads(equipment)
+        self._reader = ThreadPoolExecutor(1)  # the worker's own loop must stay free for its heartbeat
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._answers: list[tuple[int, Answer]] = []
+        self._answered = asyncio.Event()
+
+    async def put(self, jobs: bytes) -> None:
+        for number, job in pickle.loads(jobs):
+            task = asyncio.create_task(self._do(number, job))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def take(self) -> bytes:
+        """Waits for some answers, but not for so long that the worker could be taken for dead."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._answered.wait(), _BEAT_SECONDS)
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=_LINGER_SECONDS)
+        answers, self._answers = self._answers, []
+        self._answered.clear()
+        return pickle.dumps(answers)
+
+    @cached_property
+    def _downloader(self) -> Downloader:
+        downloader, loop = self._equipment.downloader(), asyncio.get_running_loop()
+        # Dask drops an actor without a word when its client is gone, whether that ended or was killed.
+        weakref.finalize(self, lambda: asyncio.run_coroutine_threadsafe(downloader.close(), loop)).atexit = False
+        return downloader
+
+    async def _do(self, number: int, job: Job) -> None:
+        try:
+            answer: Answer = await (self._read(job) if isinstance(job, Page) else self._fetch(*job))
+        except Exception as error:
+            answer = portable(error)
+        self._answers.append((number, answer))
+        self._answered.set()
+
+    async def _fetch(self, request: Request, now: datetime, was_public: bool) -> Fetched:
+        guard, url = self._downloader.guard, URL(request.url, encoded=True)
+        if was_public:
+            guard.distrust(url)
+        reply = await self._downloader.send(request)
+        if request.to_read and reply.status == 200 and (address := canonical(reply.url)):
+            reply.read = now, await self._read(page_of(reply, address, now))
+        return Fetched(reply, not guard.trusts(url))
+
+    async def _read(self, page: Page) -> Reading:
+        return await asyncio.get_running_loop().run_in_executor(self._reader, self._equipment.read, page)

@@ -1,0 +1,38 @@
+"""One call on a worker. Only bytes travel, so that a scheduler in between needs no caifeng."""
+
+import pickle
+from functools import lru_cache
+from typing import Any
+
+from caifeng.errors import CaifengError
+from caifeng.version import __version__
+
+TRIES = 3
+"""Work that has been lost with so many workers is taken to be what kills them."""
+
+_loaded = lru_cache(2)(pickle.loads)
+
+
+def call(version: str, function: bytes, batch: bytes) -> bytes:
+    try:
+        if version != __version__:
+            raise CaifengError(f"A worker has caifeng {__version__}, and this is {version}. Install the same on all.")
+        return pickle.dumps((_loaded(function)(pickle.loads(batch)), None))
+    except Exception as error:
+        return pickle.dumps((None, portable(error)))
+
+
+def result_of(answer: bytes) -> Any:
+    result, error = pickle.loads(answer)
+    if error:
+        raise error
+    return result
+
+
+def portable(error: Exception) -> Exception:
+    """Many libraries' exceptions pickle, and then cannot be loaded."""
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RuntimeError(repr(error))
+    return error

@@ -1,0 +1,105 @@
+"""The agents of one crawl, as the coordinator sees them: one on each worker, for as long as that answers."""
+
+import asyncio
+import pickle
+import time
+from itertools import count
+from typing import Any
+
+from caifeng.cluster import connection
+from caifeng.cluster.agent import Answer, Job
+from caifeng.cluster.connection import Cluster
+from caifeng.crawl.executor import Equipment, LostError
+
+_REHIRE_SECONDS = 0.5
+
+
+class Member:
+    def __init__(self, agent: Any) -> None:
+        self._agent = agent
+        self.owed: dict[int, asyncio.Future[Answer]] = {}
+        self._numbers = count()
+        self._unsent: list[tuple[int, Job]] = []
+        self._has_unsent = asyncio.Event()
+
+    def ask(self, job: Job) -> asyncio.Future[Answer]:
+        number = next(self._numbers)
+        self.owed[number] = answer = asyncio.get_running_loop().create_future()
+        self._unsent.append((number, job))
+        self._has_unsent.set()
+        return answer
+
+    async def send(self) -> None:
+        """One call at a time, so batches grow by themselves as the crawl gets busier."""
+        while await self._has_unsent.wait():
+            self._has_unsent.clear()
+            jobs, self._unsent = self._unsent, []
+            await self._agent.put(pickle.dumps(jobs))
+
+    async def receive(self) -> None:
+        while True:
+            async with asyncio.timeout(connection.SILENT_SECONDS):
+                answers = await self._agent.take()
+            for number, answer in pickle.loads(answers):
+                if not (owed := self.owed.pop(number)).done():
+                    owed.set_result(answer)
+
+    def give_up(self) -> None:
+        for owed in self.owed.values():
+            if not owed.done():
+                owed.set_result(LostError())
+
+
+class Crew:
+    def __init__(self, cluster: Cluster, equipment: Equipment) -> None:
+        self.members: set[Member] = set()
+        self._cluster, self._equipment = cluster, pickle.dumps(equipment)
+        self._posts: dict[str, asyncio.Task[None]] = {}
+        self._trouble = "no answer"
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.members) and len(self.members) >= len(self._cluster.workers)
+
+    async def keep(self) -> None:
+        """Follows the workers as they come and go."""
+        cluster, manned = self._cluster, time.monotonic()
+        try:
+            while not cluster.failure.done():
+                for worker in self._posts.keys() - cluster.workers.keys():
+                    self._posts.pop(worker).cancel()
+                for worker in cluster.workers.keys() - self._posts.keys():
+                    self._posts[worker] = asyncio.create_task(self._man(worker))
+                if self.members or not cluster.workers:
+                    manned = time.monotonic()
+                elif time.monotonic() - manned > connection.SILENT_SECONDS:
+                    cluster.fail(f"No worker of the cluster at {cluster.address} takes up the crawl ({self._trouble}).")
+                await asyncio.wait([cluster.failure], timeout=0.1)
+        finally:
+            for post in self._posts.values():
+                post.cancel()
+            await asyncio.gather(*self._posts.values(), return_exceptions=True)
+
+    async def _man(self, worker: str) -> None:
+        while True:
+            try:
+                await self._employ(worker)
+            except Exception as error:
+                self._trouble = repr(error)
+            await asyncio.sleep(_REHIRE_SECONDS)
+
+    async def _employ(self, worker: str) -> None:
+        make = self._cluster.function("caifeng.cluster.agent:Agent", workers=[worker])
+        lease = self._cluster.submit(make, self._equipment, workers=[worker], actor=True)
+        async with asyncio.timeout(connection.SILENT_SECONDS):
+            agent = await lease
+            await agent.put(pickle.dumps([]))  # it can be reached
+        self.members.add(member := Member(agent))
+        try:
+            async with asyncio.TaskGroup() as calls:
+                calls.create_task(member.send())
+                calls.create_task(member.receive())
+        finally:
+            self.members.remove(member)
+            member.give_up()
+            lease.release()

@@ -1,0 +1,31 @@
+"""An ordered map of a pure function over batches: in this process, in local ones, or on a cluster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from caifeng.batches import Map
+from caifeng.errors import UsageError
+
+
+def check_place(workers: int | None, cluster: str | None) -> None:
+    if workers is not None and cluster is not None:
+        raise UsageError("Give --workers or --cluster, not both.")
+    if workers is not None and not 1 <= workers <= 256:
+        raise UsageError(f"--workers must be from 1 to 256, not {workers}.")
+
+
+@contextmanager
+def mapping(workers: int | None = None, cluster: str | None = None) -> Iterator[Map]:
+    check_place(workers, cluster)
+    if cluster is not None:
+        from caifeng.cluster.tasks import DaskPool
+
+        with DaskPool(cluster) as pool:
+            yield pool.map
+    elif workers and workers > 1:
+        from caifeng.cluster.processes import ProcessPool
+
+        with ProcessPool(workers) as processes:
+            yield processes.map
+    else:
+        yield map
