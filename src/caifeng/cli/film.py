@@ -49,7 +49,7 @@ def find(
     rating: Annotated[float | None, typer.Option(help="The least rating, from 0 to 10.")] = None,
     title: Annotated[str | None, typer.Option(help="A part of its title or of an alias.")] = None,
     order: Annotated[Literal["votes", "rating", "year", "id"], typer.Option(help="What comes first.")] = "votes",
-    limit: Annotated[int, typer.Option(min=1)] = 20,
+    limit: Annotated[int, typer.Option(min=1, help="How many to show.")] = 20,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -66,7 +66,7 @@ def find(
 @app.command()
 def like(
     film: Name,
-    limit: Annotated[int, typer.Option(min=1, max=10_000)] = 10,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to show.")] = 10,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -54,7 +54,9 @@ def search(
     min_price: Annotated[float | None, typer.Option(help="In yuan.")] = None,
     max_price: Annotated[float | None, typer.Option(help="In yuan.")] = None,
     min_opinion: Annotated[float | None, typer.Option(min=0, max=5, help="The least rating, from 0 to 5.")] = None,
-    sort: Literal["relevance", "price", "unit-price", "shop", "brand", "opinion"] = "relevance",
+    sort: Annotated[
+        Literal["relevance", "price", "unit-price", "shop", "brand", "opinion"], typer.Option(help="What comes first.")
+    ] = "relevance",
     each_offer: Annotated[bool, typer.Option("--each-offer", help="Rank offers, not products.")] = False,
     limit: Annotated[int, typer.Option(help="The most results for a query.")] = 10,
     column: ColumnOption = None,
@@ -94,14 +96,23 @@ def show_product(
 
 
 @app.command()
-def join(first: str, second: str, workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
+def join(
+    first: Annotated[str, typer.Argument(help="A product (p3) or one of its offers (r12).")],
+    second: Annotated[str, typer.Argument(help="Another.")],
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Rule that two products, such as p3 and p8, are one."""
     with opened(workspace) as ws:
         _show_product(ws.shop.join(first, second), as_json)
 
 
 @app.command()
-def split(offer: str, workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
+def split(
+    offer: Annotated[str, typer.Argument(help="Its name (r12), its URL or its shop's id.")],
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Rule that an offer, such as r12, is not the product that it was put with."""
     with opened(workspace) as ws:
         _show_product(ws.shop.split(offer), as_json)

@@ -58,7 +58,9 @@ def import_files(
 
 @app.command()
 def export(
-    what: Literal["pages", "articles", "films", "reviews", "offers", "topics"],
+    what: Annotated[
+        Literal["pages", "articles", "films", "reviews", "offers", "topics"], typer.Argument(help="Which rows.")
+    ],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write .csv, .xlsx or .jsonl; for pages, .warc.gz too."),

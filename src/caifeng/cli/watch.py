@@ -141,7 +141,9 @@ def starters(
 
 
 @watch.command()
-def keyword(words: list[str], workspace: WorkspaceOption = None) -> None:
+def keyword(
+    words: Annotated[list[str], typer.Argument(help="One of them is enough.")], workspace: WorkspaceOption = None
+) -> None:
     """Alert on stories that hold any of these words."""
     with opened(workspace) as ws:
         ws.watch.add_keywords(*words)
@@ -150,7 +152,7 @@ def keyword(words: list[str], workspace: WorkspaceOption = None) -> None:
 
 @watch.command()
 def subject(
-    name: str,
+    name: Annotated[str, typer.Argument(help="A story must hold it, or an alias.")],
     alias: Annotated[Words, typer.Option(metavar="WORD", help="Another name for it.")] = None,
     require: Annotated[Words, typer.Option(metavar="WORD", help="A story must hold this; a|b is either.")] = None,
     exclude: Annotated[Words, typer.Option(metavar="WORD", help="A story must not hold this.")] = None,
@@ -192,7 +194,9 @@ def price(
 
 
 @watch.command()
-def recipient(name: str, workspace: WorkspaceOption = None) -> None:
+def recipient(
+    name: Annotated[str, typer.Argument(help="What --to calls it.")], workspace: WorkspaceOption = None
+) -> None:
     """Add a place to send alerts to.
 
     It asks for an Apprise URL, or reads one from standard input, so that the URL stays out of your shell's history.
@@ -216,7 +220,9 @@ def send_trial(
 
 @watch.command()
 def remove(
-    kind: Literal["feed", "keyword", "subject", "price", "recipient"], name: str, workspace: WorkspaceOption = None
+    kind: Annotated[Literal["feed", "keyword", "subject", "price", "recipient"], typer.Argument(help="What it is.")],
+    name: Annotated[str, typer.Argument(help="As `watch list` shows it.")],
+    workspace: WorkspaceOption = None,
 ) -> None:
     """Stop watching something, or drop a recipient."""
     with opened(workspace) as ws:

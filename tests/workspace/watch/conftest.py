@@ -67,8 +67,7 @@ def hook(serve):
             site.messages.append(message)
         return status, {}, ""
 
-    handler = site.RequestHandlerClass
-    site.otherwise, site.RequestHandlerClass = receive, type("Posted", (handler,), {"do_POST": handler.do_GET})
+    site.otherwise = receive
     site.told = lambda: "\n".join(f"{message['title']}\n{message['message']}" for message in site.messages)
     return site
 
