@@ -52,11 +52,6 @@ def _by_id(text: str, site: str, id: str) -> Query:
     return Query(text, (f"id:{site}:{id}", f"url:{url}", f"id::{id}"), url=url)
 
 
-def listed(tags: str) -> list[str]:
-    """People type several tags as one argument."""
-    return [word.strip() for word in re.split("[,，、]", tags) if word.strip()]
-
-
 def keys_of(merged: Merged) -> set[str]:
     keys = {f"id:{name}" for name in merged.records}
     for film in merged.records.values():

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable
 
-_LARGEST_BLOCK = 200
+LARGEST_BLOCK = 200
 """A key that more records share tells nothing."""
 _CANDIDATES = 20
 
@@ -16,12 +16,15 @@ class Blocks:
                 self._holders[key].append(place)
 
     def candidates(self, keys: Collection[Hashable]) -> list[int]:
-        """The places of the records that share most with these keys. A rare key counts for more."""
-        shared: Counter[int] = Counter()
-        for key in keys:
-            holders = self._holders.get(key, ())
-            if 0 < len(holders) <= _LARGEST_BLOCK:
-                weight = _LARGEST_BLOCK // len(holders)
-                for place in holders:
-                    shared[place] += weight
-        return sorted(sorted(shared), key=shared.__getitem__, reverse=True)[:_CANDIDATES]
+        return nearest(self._holders.get(key, ()) for key in keys)
+
+
+def nearest(blocks: Iterable[Collection[int]]) -> list[int]:
+    """Those that most of these blocks hold. A small block counts for more."""
+    shared: Counter[int] = Counter()
+    for holders in blocks:
+        if 0 < len(holders) <= LARGEST_BLOCK:
+            weight = LARGEST_BLOCK // len(holders)
+            for place in holders:
+                shared[place] += weight
+    return sorted(sorted(shared), key=shared.__getitem__, reverse=True)[:_CANDIDATES]

@@ -1,11 +1,14 @@
 """Gathers matches into groups, without letting a chain of near-matches fuse two things."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
 from caifeng.linking.matcher import Matcher, P
 from caifeng.store.decisions import Decision
+
+Scores = Callable[[int], Mapping[int, float]]
+"""For the first record of a profile, the first records of the profiles that it surely matches."""
 
 
 class _Groups:
@@ -32,13 +35,27 @@ class _Groups:
 
 def group(matcher: Matcher[P], profiles: Mapping[int, P], decisions: Sequence[Decision] = ()) -> list[list[int]]:
     """Every record in one group. The user's decisions come first, and of two that disagree the earlier in the list."""
+    firsts: dict[P, int] = {}
+    for record, profile in profiles.items():
+        firsts.setdefault(profile, record)
+    distinct, records = list(firsts), list(firsts.values())
+    scores = {
+        record: {records[match.place]: match.comparison.score for match in matches}
+        for record, matches in zip(records, matcher.matches(distinct, distinct), strict=True)
+    }
+    return group_by(matcher, profiles, decisions, scores.__getitem__)
+
+
+def group_by(
+    matcher: Matcher[P], profiles: Mapping[int, P], decisions: Sequence[Decision], scores: Scores
+) -> list[list[int]]:
     groups = _Groups(profiles)
     for verdict, record, other in decisions:
         if verdict == "split":
             groups.separate(record, other)
         elif groups.may_join(record, other):
             groups.join(record, other)
-    for record, other in _links(matcher, profiles):
+    for record, other in _links(matcher, profiles, scores):
         if groups.may_join(record, other):
             sides = ({profiles[n] for n in groups.of[end]} for end in (record, other))
             if profiles[record] == profiles[other] or _agree(matcher, *sides):
@@ -46,25 +63,21 @@ def group(matcher: Matcher[P], profiles: Mapping[int, P], decisions: Sequence[De
     return sorted(sorted(members) for record, members in groups.of.items() if members[0] == record)
 
 
-def _links(matcher: Matcher[P], profiles: Mapping[int, P]) -> list[tuple[int, int]]:
+def _links(matcher: Matcher[P], profiles: Mapping[int, P], scores: Scores) -> list[tuple[int, int]]:
     """The pairs of records that each match the other, strongest first. Equal profiles are matched once."""
     twins = defaultdict(list)
     for record, profile in profiles.items():
         twins[profile].append(record)
-    distinct, records = list(twins), list(twins.values())
-    scores = {
-        (place, match.place): match.comparison.score
-        for place, matches in enumerate(matcher.matches(distinct, distinct))
-        for match in matches
-    }
-    mutual = sorted((-score, a, b) for (a, b), score in scores.items() if a < b and (b, a) in scores)
+    mutual = sorted(
+        (-score, a, b) for a, *_ in twins.values() for b, score in scores(a).items() if a < b and a in scores(b)
+    )
     equal = [
         (first, twin)
         for profile, (first, *rest) in twins.items()
         if rest and matcher.compare(profile, profile).score >= matcher.threshold
         for twin in rest
     ]
-    return equal + [(records[a][0], records[b][0]) for _, a, b in mutual]
+    return equal + [(a, b) for _, a, b in mutual]
 
 
 def _agree(matcher: Matcher[P], left: set[P], right: set[P]) -> bool:

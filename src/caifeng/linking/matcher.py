@@ -38,15 +38,19 @@ class Matcher(Generic[P]):
         blocks = Blocks(map(self.keys, candidates))
         for profile in profiles:
             places = (place for place in blocks.candidates(self.keys(profile)) if candidates[place] is not profile)
-            scored = (Match(place, self.compare(profile, candidates[place])) for place in places)
-            passing = [match for match in scored if match.comparison.score >= self.threshold]
-            passing.sort(key=lambda match: -match.comparison.score)
-            yield [match for match in passing if not self._has_rival(match, passing, candidates)]
+            yield self.sure(profile, places, candidates.__getitem__)
 
-    def _has_rival(self, match: Match, others: Iterable[Match], candidates: Sequence[P]) -> bool:
+    def sure(self, profile: P, places: Iterable[int], at: Callable[[int], P]) -> list[Match]:
+        """Of the candidates at these places, those that the profile is surely the same as, best first."""
+        scored = (Match(place, self.compare(profile, at(place))) for place in places)
+        passing = [match for match in scored if match.comparison.score >= self.threshold]
+        passing.sort(key=lambda match: -match.comparison.score)
+        return [match for match in passing if not self._has_rival(match, passing, at)]
+
+    def _has_rival(self, match: Match, others: Iterable[Match], at: Callable[[int], P]) -> bool:
         return any(
             other is not match
             and other.comparison.score > match.comparison.score - self.margin
-            and self.compare(candidates[match.place], candidates[other.place]).score < self.threshold - self.margin
+            and self.compare(at(match.place), at(other.place)).score < self.threshold - self.margin
             for other in others
         )

@@ -36,17 +36,27 @@ class Correction(NamedTuple):
 def changed_since(db: Database, revision: int) -> bool:
     sql = """SELECT EXISTS (SELECT 1 FROM records WHERE revision > ?1 AND +kind IN ('film', 'review'))
         OR EXISTS (SELECT 1 FROM decisions WHERE revision > ?1 AND kind = 'film')
-        OR EXISTS (SELECT 1 FROM film_corrections WHERE revision > ?1)"""
+        OR EXISTS (SELECT 1 FROM film_corrections WHERE revision > ?1)
+        OR EXISTS (SELECT 1 FROM film_profiles WHERE touched > ?1)"""
     return bool(db.value(sql, (revision,)))
 
 
-def stamps(db: Database) -> dict[int, bytes]:
-    return dict(db.run("SELECT number, stamp FROM film_cards"))
+def stamps(db: Database, numbers: Collection[int]) -> dict[int, bytes]:
+    sql = "SELECT number, stamp FROM json_each(?) CROSS JOIN film_cards ON number = value"
+    return dict(db.run(sql, (json.dumps([*numbers]),)))
 
 
-def review_counts(db: Database) -> dict[str, int]:
+def merged_away(db: Database) -> list[int]:
+    """The cards whose films have become part of others."""
+    sql = """SELECT number FROM issued_ids CROSS JOIN film_cards USING (number)
+        WHERE kind = 'film' AND successor IS NOT NULL"""
+    return [number for (number,) in db.run(sql)]
+
+
+def review_counts(db: Database, subjects: Collection[str]) -> dict[str, int]:
     """By the id or the title of their subject."""
-    return dict(db.run("SELECT subject, count(*) FROM records WHERE subject IS NOT NULL GROUP BY subject"))
+    sql = "SELECT subject, count(*) FROM records WHERE subject IN (SELECT value FROM json_each(?)) GROUP BY subject"
+    return dict(db.run(sql, (json.dumps([*subjects]),)))
 
 
 def reviews_of(db: Database, subjects: Sequence[str]) -> tuple[int, int | None]:

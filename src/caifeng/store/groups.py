@@ -2,33 +2,24 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from caifeng.records import Kind
-from caifeng.store import ledger, revisions
+from caifeng.store import ledger
 from caifeng.store.database import Database
 from caifeng.store.ledger import GroupKind
 
-_MEMBERS: dict[GroupKind, Kind] = {"film": "film", "product": "offer"}
 _BATCH = 500
 
 
-def catch_up(db: Database, kind: GroupKind, regroup: Callable[[], Iterable[Sequence[int]]]) -> None:
-    """Stores the groups that `regroup` makes, if a record or a decision is newer than those stored."""
-    seen, latest = revisions.watermark(db, kind), revisions.latest(db)
-    if db.value(
-        """SELECT EXISTS (SELECT 1 FROM records WHERE revision > ?1 AND +kind = ?2)
-        OR EXISTS (SELECT 1 FROM decisions WHERE revision > ?1 AND kind = ?3)""",
-        (seen, _MEMBERS[kind], kind),
-    ):
-        _save(db, kind, regroup())
-        revisions.set_watermark(db, kind, latest)
+def unstored(db: Database, kind: GroupKind, groups: Collection[Sequence[int]]) -> list[Sequence[int]]:
+    """Those of the groups that are not stored just so."""
+    held = numbers(db, kind, [record for group in groups for record in group])
+    stored = set(map(frozenset, members(db, kind, set(held.values())).values()))
+    return [group for group in groups if frozenset(group) not in stored]
 
 
-def _save(db: Database, kind: GroupKind, groups: Iterable[Sequence[int]]) -> None:
-    stored = {frozenset(group) for group in members(db, kind).values()}
-    changed = sorted((group for group in groups if frozenset(group) not in stored), key=min)
-    held = numbers(db, kind)
+def save_all(db: Database, kind: GroupKind, changed: Sequence[Sequence[int]]) -> None:
+    held = numbers(db, kind, [record for group in changed for record in group])
     for start in range(0, len(changed), _BATCH):
         with db.transaction():
             for group in changed[start : start + _BATCH]:
@@ -53,10 +44,8 @@ def clear(db: Database, kind: GroupKind) -> None:
     db.run("DELETE FROM members WHERE kind = ?", (kind,))
 
 
-def numbers(db: Database, kind: GroupKind, records: Sequence[int] | None = None) -> dict[int, int]:
+def numbers(db: Database, kind: GroupKind, records: Sequence[int]) -> dict[int, int]:
     """The number of each record's group."""
-    if records is None:
-        return dict(db.run("SELECT record, number FROM members WHERE kind = ?", (kind,)))
     sql = "SELECT record, number FROM json_each(?) CROSS JOIN members ON kind = ? AND record = value"
     return dict(db.run(sql, (json.dumps(records), kind)))
 
@@ -75,10 +64,12 @@ def with_at_least(db: Database, kind: GroupKind, size: int) -> list[int]:
     return [number for (number,) in db.run(sql, (kind, size))]
 
 
-def members(db: Database, kind: GroupKind) -> dict[int, list[int]]:
+def members(db: Database, kind: GroupKind, wanted: Iterable[int]) -> dict[int, list[int]]:
     """The records of each group, both in order."""
+    sql = """SELECT number, record FROM json_each(?) CROSS JOIN members INDEXED BY members_by_group
+        ON kind = ? AND number = value ORDER BY 1, 2"""
     groups = defaultdict(list)
-    for number, record in db.run("SELECT number, record FROM members WHERE kind = ? ORDER BY 1, 2", (kind,)):
+    for number, record in db.run(sql, (json.dumps([*wanted]), kind)):
         groups[number].append(record)
     return dict(groups)
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.film.library import OWN_FACET
-from caifeng.film.queries import listed, parse_query
+from caifeng.film.queries import parse_query
 from caifeng.film.results import Merged
 from caifeng.film.titles import bare
 from caifeng.store import decisions, films
 from caifeng.store.decisions import Decision
+from caifeng.text.normalise import separate
 from caifeng.workspace.film.settings import library_of
 from caifeng.workspace.film.shelf import Shelf, number_of, numbers_of
 from caifeng.workspace.folder import Folder
@@ -41,7 +42,7 @@ def split(folder: Folder, record: str) -> Merged:
 
 
 def correct(folder: Folder, name: str, add: Sequence[str], remove: Sequence[str]) -> Merged:
-    add, remove = ([word for text in given for word in listed(text)] for given in (add, remove))
+    add, remove = separate(*add), separate(*remove)
     if not (add or remove) or not all(map(bare, (*add, *remove))):
         raise UsageError("Name a tag to --add or to --remove.")
     shelf, library = Shelf(folder), library_of(folder)
@@ -58,4 +59,4 @@ def correct(folder: Folder, name: str, add: Sequence[str], remove: Sequence[str]
             folder.notify(f"{merged.film.title} does not have the tag {word}, and will not be given it.")
     changes = [*((*tag(word), False) for word in remove), *((*tag(word), True) for word in add)]
     films.correct(shelf.db, numbers_of(merged), changes)
-    return shelf.retagged(merged)
+    return Shelf(folder).one(f"r{numbers_of(merged)[0]}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,9 +30,15 @@ def stored_poster(folder: Folder, film: Film) -> Path | None:
     return next(filter(Path.exists, map(poster_stem(folder, film).with_suffix, PICTURES.values())), None)
 
 
-def sources_of(folder: Folder) -> list[Path]:
-    """The files that stored tags depend on."""
-    return [file for home in (BUNDLED.parent, folder.path) for n in (_LIBRARY, _MODEL) if (file := home / n).exists()]
+def stamps_of(folder: Folder) -> list[tuple[str, int, int]]:
+    """Of the files that stored tags depend on."""
+    files = (home / name for home in (BUNDLED.parent, folder.path) for name in (_LIBRARY, _MODEL))
+    return [(file.name, *_stamp(file)) for file in files if file.exists()]
+
+
+def _stamp(file: Path) -> tuple[int, int]:
+    status = file.stat()
+    return status.st_size, int(status.st_mtime)
 
 
 def _chosen(folder: Folder, given: File, name: str) -> Path | None:
@@ -47,4 +54,15 @@ def tagger_of(folder: Folder, library: File = None, model: File = None) -> Tagge
     from caifeng.film.model import load_model
     from caifeng.film.tagging import Tagger
 
-    return Tagger(library_of(folder, library), load_model(_chosen(folder, model, _MODEL) or BUNDLED_MODEL))
+    file = _chosen(folder, model, _MODEL)
+    if not file and not _chosen(folder, library, _LIBRARY):
+        return _bundled_tagger()
+    return Tagger(library_of(folder, library), load_model(file or BUNDLED_MODEL))
+
+
+@cache
+def _bundled_tagger() -> Tagger:
+    from caifeng.film.model import load_model
+    from caifeng.film.tagging import Tagger
+
+    return Tagger(bundled_library(), load_model(BUNDLED_MODEL))

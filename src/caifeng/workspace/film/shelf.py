@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import heapq
 import re
 import zlib
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import msgspec
 
@@ -18,8 +20,10 @@ from caifeng.film.queries import Query, best_named, keys_of, label, parse_query
 from caifeng.film.results import Merged
 from caifeng.film.titles import bare, parse_title
 from caifeng.records import Film, Review
-from caifeng.store import decisions, films, ledger, records, revisions
-from caifeng.workspace.film.settings import sources_of, tagger_of
+from caifeng.store import film_profiles, films, groups, ledger, records, revisions
+from caifeng.store.locks import locked
+from caifeng.store.records import Stored
+from caifeng.workspace.film.settings import stamps_of, tagger_of
 from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:
@@ -47,13 +51,17 @@ class Shelf:
             self._catch_up()
 
     def _catch_up(self) -> None:
-        seen, latest = revisions.watermark(self.db, "film cards"), revisions.latest(self.db)
-        tagger = zlib.crc32(repr([(file.name, *file.stat()[6:9:2]) for file in sources_of(self._folder)]).encode())
-        if tagger != revisions.watermark(self.db, "film tagger") or films.changed_since(self.db, seen):
-            self._renew(tagger)
-            revisions.set_watermark(self.db, "film tagger", tagger)
-        if seen != latest:
-            revisions.set_watermark(self.db, "film cards", latest)
+        db, tagger = self.db, zlib.crc32(repr(stamps_of(self._folder)).encode())
+        seen, latest = revisions.watermark(db, "film cards"), revisions.latest(db)
+        if tagger != revisions.watermark(db, "film tagger") or films.changed_since(db, seen):
+            # Groups and tags are worked out outside transactions, so only one program may change them at a time.
+            with locked(self._folder.path, "films"):
+                latest = revisions.latest(db)
+                self._renew(tagger, latest)
+                revisions.set_watermark(db, "film tagger", tagger)
+                revisions.set_watermark(db, "film cards", latest)
+        elif seen != latest:
+            revisions.set_watermark(db, "film cards", latest)
 
     def cards(self, numbers: Iterable[int]) -> Iterator[Merged]:
         return (_decode(body) for number in numbers if (body := films.body(self.db, number)))
@@ -87,7 +95,7 @@ class Shelf:
         raise NotFoundError(f"There is no film or record {name} in the workspace.{hint}")
 
     def reviews(self, merged: Merged) -> list[Review]:
-        return self._reviews(list(merged.records.values()), self._own_titles(merged))
+        return list(self._reviews(merged.records.values(), self._own_titles(merged)))
 
     def _own_titles(self, merged: Merged) -> list[str]:
         """A review that gives only a title could be about any film of that title."""
@@ -102,60 +110,67 @@ class Shelf:
 
     def stamp(self, merged: Merged) -> str | None:
         """Changes when the film's reviews do. None if it has none."""
-        subjects = sorted({subject for film in merged.records.values() for subject in (film.id, film.title) if subject})
-        count, newest = films.reviews_of(self.db, subjects)
+        count, newest = films.reviews_of(self.db, sorted(_subjects(merged.records.values())))
         return f"{count}-{newest}" if count else None
 
     def title(self, merged: Merged) -> Title:
         """All that the tagger reads."""
         from caifeng.film.tagging import Title
 
-        own = list(merged.records.values())
-        reviewed = any(subject in self._review_counts for film in own for subject in (film.id, film.title))
-        texts = [review.text for review in self.reviews(merged)] if reviewed else []
+        texts = self._texts(merged.records.values(), self._own_titles(merged)) if self.stamp(merged) else []
         return Title(merged.film, texts, _in_order(self._corrections, numbers_of(merged)))
-
-    def retagged(self, merged: Merged) -> Merged:
-        """One film at once, after a correction. Its card has no stamp, so the next catching up still checks it."""
-        members = {number_of(name): film for name, film in merged.records.items()}
-        self._corrections = films.corrections(self.db)
-        [card] = self._cards(tagger_of(self._folder), [_Outdated(merged.id, members, b"", self._own_titles(merged))])
-        films.save(self.db, [card])
-        return _decode(card.body)
-
-    @cached_property
-    def _review_counts(self) -> dict[str, int]:
-        return films.review_counts(self.db)
 
     @cached_property
     def _corrections(self) -> dict[int, list[films.Correction]]:
         return films.corrections(self.db)
 
-    def _reviews(self, own: Sequence[Film], titles: Collection[str]) -> list[Review]:
-        found = {}
-        for film in own:
-            for n, _, review in records.scan(self.db, Review, subject=film.id) if film.id else ():
-                if review.subject_id and _is_about(review, film):
-                    found[n] = review
-        for title in titles:
-            found |= {n: r for n, _, r in records.scan(self.db, Review, subject=title) if not r.subject_id}
-        return [review for _, review in sorted(found.items()) if review.domain != "shop"]
+    def _reviews(self, own: Iterable[Film], titles: Collection[str]) -> Iterator[Review]:
+        """In the order of arrival, and read only as far as they are wanted."""
 
-    def _renew(self, tagger_stamp: int) -> None:
-        groups, held, counts = self._groups(), films.stamps(self.db), self._review_counts
-        bearers = Counter(title for members in groups.values() for title in {film.title for film in members.values()})
-        outdated = []
-        for id, members in groups.items():
-            titles = sorted({f.title for f in members.values() if bearers[f.title] == 1 and f.title in counts})
+        def about(film: Film) -> Iterator[Stored[Review]]:
+            found = records.scan(self.db, Review, subject=film.id) if film.id else ()
+            return (row for row in found if row.record.subject_id and _is_about(row.record, film))
+
+        def titled(title: str) -> Iterator[Stored[Review]]:
+            return (row for row in records.scan(self.db, Review, subject=title) if not row.record.subject_id)
+
+        rows = heapq.merge(*map(about, own), *map(titled, titles), key=attrgetter("n"))
+        once = (next(same).record for _, same in groupby(rows, attrgetter("n")))
+        return (review for review in once if review.domain != "shop")
+
+    def _texts(self, own: Iterable[Film], titles: Collection[str]) -> list[str]:
+        from caifeng.film.tagging import REVIEWS_READ
+
+        return [review.text for review in islice(self._reviews(own, titles), REVIEWS_READ)]
+
+    def _renew(self, tagger_stamp: int, latest: int) -> None:
+        from caifeng.workspace.film import grouping
+
+        db = self.db
+        grouping.catch_up(self._folder, latest)
+        same_tagger = tagger_stamp == revisions.watermark(db, "film tagger")
+        due = sorted(film_profiles.films_touched(db, revisions.watermark(db, "film cards") if same_tagger else -1))
+        tagger = cache(lambda: tagger_of(self._folder))
+        for start in range(0, len(due), _BATCH):
+            if outdated := list(self._outdated(due[start : start + _BATCH], tagger_stamp)):
+                self._folder.progress(f"Tagged {start:,} of {len(due):,} films")
+                films.save(db, list(self._cards(tagger(), outdated)))
+        films.remove(db, films.merged_away(db))
+
+    def _outdated(self, numbers: Collection[int], tagger_stamp: int) -> Iterator[_Outdated]:
+        db, held = self.db, films.stamps(self.db, numbers)
+        found = {
+            number: {n: cast(Film, records.get(db, n)) for n in members}
+            for number, members in groups.members(db, "film", numbers).items()
+        }
+        counts = films.review_counts(db, _subjects(film for members in found.values() for film in members.values()))
+        unshared = film_profiles.unshared(db, counts)
+        for number, members in found.items():
+            titles = sorted({film.title for film in members.values()} & unshared)
             reviewed = [counts.get(subject or "", 0) for subject in (*titles, *(f.id for f in members.values()))]
             made_from = msgspec.json.encode((tagger_stamp, members, reviewed, _in_order(self._corrections, members)))
-            if held.pop(number_of(id), None) != (stamp := blake2b(made_from, digest_size=12).digest()):
-                outdated.append(_Outdated(id, members, stamp, titles if any(reviewed) else None))
-        tagger = cache(lambda: tagger_of(self._folder))
-        for start in range(0, len(outdated), _BATCH):
-            self._folder.progress(f"Tagged {start:,} of {len(outdated):,} films")
-            films.save(self.db, list(self._cards(tagger(), outdated[start : start + _BATCH])))
-        films.remove(self.db, held)
+            if held.get(number) != (stamp := blake2b(made_from, digest_size=12).digest()):
+                yield _Outdated(ledger.spell("film", number), members, stamp, titles if any(reviewed) else None)
 
     def _cards(self, tagger: Tagger, batch: Sequence[_Outdated]) -> Iterator[films.Card]:
         from caifeng.film.tagging import Title
@@ -163,7 +178,7 @@ class Shelf:
         titles = []
         for _, members, _, reviewed_as in batch:
             own = list(members.values())
-            texts = [] if reviewed_as is None else [review.text for review in self._reviews(own, reviewed_as)]
+            texts = [] if reviewed_as is None else self._texts(own, reviewed_as)
             titles.append(Title(merge(own), texts, _in_order(self._corrections, members)))
         for (id, members, stamp, _), (film, _, corrections), tags in zip(
             batch, titles, tagger.tag(titles), strict=True
@@ -173,19 +188,6 @@ class Shelf:
             figures = film.year, film.rating, film.rating_count or 0
             yield films.Card(number_of(id), stamp, *figures, msgspec.json.encode(merged), findable, keys_of(merged))
 
-    def _groups(self) -> dict[str, dict[int, Film]]:
-        from caifeng.workspace.grouped import grouped
-
-        def regroup(stored: Mapping[int, Film]) -> Iterable[Sequence[int]]:
-            from caifeng import linking
-            from caifeng.film.matching import SAME_FILM, profile
-
-            self._folder.progress(f"Merging {len(stored):,} film records")
-            profiles = {n: profile(film) for n, film in stored.items()}
-            return linking.group(SAME_FILM, profiles, decisions.newest_first(self.db, "film"))
-
-        return grouped(self.db, "film", Film, regroup)
-
 
 def number_of(id: str) -> int:
     """Of `f3` or `r12`."""
@@ -194,6 +196,11 @@ def number_of(id: str) -> int:
 
 def numbers_of(merged: Merged) -> list[int]:
     return list(map(number_of, merged.records))
+
+
+def _subjects(own: Iterable[Film]) -> set[str]:
+    """What reviews may name them by."""
+    return {subject for film in own for subject in (film.id, film.title) if subject}
 
 
 def _in_order(corrections: Mapping[int, list[films.Correction]], members: Iterable[int]) -> list[films.Correction]:

@@ -1,0 +1,103 @@
+"""What the matcher has understood of each film record, and which records a change has reached."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from caifeng.store.database import Database
+
+_AMONG = "IN (SELECT value FROM json_each(?1))"
+
+
+class Row(NamedTuple):
+    record: int
+    digest: int
+    title: str
+    id: str | None
+    profile: bytes
+
+
+def _json(values: Iterable[object]) -> str:
+    return json.dumps([*values])
+
+
+def rows(db: Database, records: Iterable[int] | None = None) -> list[Row]:
+    sql = "SELECT record, digest, title, id, profile FROM film_profiles"
+    found = db.run(f"{sql} ORDER BY 1") if records is None else db.run(f"{sql} WHERE record {_AMONG}", [_json(records)])
+    return list(map(Row._make, found))
+
+
+def save(db: Database, new: Sequence[Row], revision: int) -> None:
+    db.run_many("REPLACE INTO film_profiles VALUES (?, ?, ?, ?, ?, ?)", ((*row, revision) for row in new))
+
+
+def rekey(db: Database, lost: Iterable[tuple[int, int]], gained: Iterable[tuple[int, int]]) -> None:
+    """Each is a key and a digest. A profile stays in its blocks while any record has it."""
+    sql = """DELETE FROM film_blocks WHERE key = ?1 AND digest = ?2
+        AND NOT EXISTS (SELECT 1 FROM film_profiles WHERE digest = ?2)"""
+    db.run_many(sql, lost)
+    db.run_many("INSERT OR IGNORE INTO film_blocks VALUES (?, ?)", sorted(gained))
+
+
+def clear(db: Database) -> None:
+    db.run("DELETE FROM film_profiles")
+    db.run("DELETE FROM film_blocks")
+
+
+def count(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM film_profiles"))
+
+
+def twins(db: Database, record: int) -> list[int]:
+    sql = "SELECT record FROM film_profiles WHERE digest = (SELECT digest FROM film_profiles WHERE record = ?)"
+    return sorted(n for (n,) in db.run(sql, (record,)))
+
+
+def holders(db: Database, key: int, most: int) -> list[int]:
+    """The first record of each profile with the key."""
+    sql = """SELECT (SELECT min(record) FROM film_profiles WHERE digest = film_blocks.digest)
+        FROM film_blocks WHERE key = ? LIMIT ?"""
+    return [record for (record,) in db.run(sql, (key, most))]
+
+
+def touch(db: Database, records: Iterable[int], revision: int) -> None:
+    _touch(db, f"record {_AMONG}", records, revision)
+
+
+def touch_kin(db: Database, old: Collection[Row], revision: int) -> None:
+    """Those that share a profile or a title with these."""
+    _touch(db, f"digest {_AMONG}", (row.digest for row in old), revision)
+    _touch(db, f"title {_AMONG}", (row.title for row in old), revision)
+
+
+def touch_blocks(db: Database, keys: Iterable[int], largest: int, revision: int) -> None:
+    """The holders of those keys that no more than `largest` profiles have."""
+    test = f"""digest IN (SELECT digest FROM film_blocks WHERE key IN (SELECT value FROM json_each(?1) AS given
+        WHERE NOT EXISTS (SELECT 1 FROM film_blocks AS own WHERE own.key = given.value LIMIT 1 OFFSET {largest:d})))"""
+    _touch(db, test, keys, revision)
+
+
+def _touch(db: Database, test: str, values: Iterable[object], revision: int) -> None:
+    db.run(f"UPDATE film_profiles SET touched = ?2 WHERE {test} AND +touched < ?2", (_json(values), revision))
+
+
+def touched(db: Database, after: int) -> list[int]:
+    return [record for (record,) in db.run("SELECT record FROM film_profiles WHERE touched > ?", (after,))]
+
+
+def films_touched(db: Database, after: int) -> set[int]:
+    """The films of records that were touched, corrected or reviewed since a revision, and their namesakes."""
+    sql = """WITH reviewed AS (SELECT DISTINCT +subject FROM records WHERE revision > ?1 AND +subject IS NOT NULL)
+        SELECT number FROM members WHERE kind = 'film' AND record IN (
+            SELECT record FROM film_profiles WHERE title IN (SELECT title FROM film_profiles WHERE touched > ?1)
+            UNION SELECT record FROM film_profiles WHERE title IN reviewed
+            UNION SELECT record FROM film_profiles WHERE id IN reviewed
+            UNION SELECT record FROM film_corrections WHERE revision > ?1)"""
+    return {number for (number,) in db.run(sql, (after,))}
+
+
+def unshared(db: Database, titles: Iterable[str]) -> set[str]:
+    """Those of the titles that only one film bears."""
+    sql = f"""SELECT title FROM film_profiles AS p CROSS JOIN members ON kind = 'film' AND members.record = p.record
+        WHERE title {_AMONG} GROUP BY title HAVING count(DISTINCT number) = 1"""
+    return {title for (title,) in db.run(sql, (_json(titles),))}
