@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from caifeng import UsageError
 from caifeng.records import BEIJING, Article, Film, Offer, Review
-from caifeng.store import records
+from caifeng.store import records, search
 from caifeng.text.searching import phrases, snippet
 from loopback import page
 
@@ -43,6 +43,15 @@ def add(db, *some):
 def test_what_a_query_finds(workspace, db, query, found):
     add(db, *STORED)
     assert [hit.id for hit in workspace.search(query)] == found
+
+
+def test_a_very_common_word_ranks_the_newest_and_the_titles(workspace, db, monkeypatch):
+    monkeypatch.setattr(search, "MOST_RANKED", 2)
+    add(db, Film(id="film", title="爱"), Offer(id="offer", title="手机", brand="爱"))
+    add(db, *(Review(id=str(n), text=f"爱 {n}") for n in range(5)))
+    assert [hit.id for hit in workspace.search("爱")] == ["film", "3", "4"]
+    assert [hit.id for hit in workspace.search("爱", kind="offer")] == ["offer"]
+    assert not workspace.search("review0") + workspace.search("review")
 
 
 def test_a_query_without_words(workspace):

@@ -48,7 +48,7 @@ def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
         shown = snippet(body, wanted)
         if not shown.highlights and (in_title := snippet(title or "", wanted)).highlights:
             shown = in_title
-        name, given_id = (found.kind, found.id) if isinstance(found, Record) else ("page", None)
+        name, given_id = _kind(found), found.id if isinstance(found, Record) else None
         hit = Hit(name, given_id, found.url, title, *shown, match.record)
         # A page and the record that was read from it are one hit.
         place = places.setdefault(found.url, len(hits)) if found.url and name != "review" else len(hits)
@@ -71,11 +71,15 @@ def catch_up(folder: Folder) -> None:
         ((stored.revision, stored.page) for stored in pages.changed(db, done)),
     )
     # Up to a fixed revision: a crawl beside us could add a record behind a page that we have passed.
-    entries = ((revision, *_tokens(found)) for revision, found in changes if revision <= latest)
+    entries = ((revision, *_tokens(found), _kind(found)) for revision, found in changes if revision <= latest)
     for batch in batched(entries, _BATCH):
         search.add(db, done, batch)
         done = batch[-1][0]
         folder.progress(f"Indexing what is new: {(done - first) / (latest - first):.0%}")
+
+
+def _kind(found: Record | Page) -> str:
+    return found.kind if isinstance(found, Record) else "page"
 
 
 def _tokens(found: Record | Page) -> tuple[str, str]:
