@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from caifeng import Workspace
 from caifeng.errors import CaifengError, UsageError
 from caifeng.news import stream
 from caifeng.records import BEIJING, Article
@@ -81,6 +82,25 @@ def test_an_interrupted_run_goes_on(store, topics, monkeypatch):
         topics.update()
     assert topics.update() == 2
     assert ids(topics) == ["t1", "t2", "t1", "t2"]
+
+
+def test_a_correction_made_while_new_stories_are_placed_stands(store, topics, workspace, monkeypatch):
+    store(story(LANDS), story(WINS, 1))
+    topics.update()
+    store(story(PARADE, 3))
+    advance = stream.advance
+
+    def advance_and_merge(*arguments):
+        monkeypatch.setattr(stream, "advance", advance)
+        with Workspace(workspace.path) as other:
+            other.as_is = True
+            other.topics.merge(["t1", "t2"])
+        return advance(*arguments)
+
+    monkeypatch.setattr(stream, "advance", advance_and_merge)
+    topics.update()
+    assert ids(topics)[:2] == ["t1", "t1"]
+    assert "t2" not in ids(topics)
 
 
 def test_a_corrected_article_keeps_its_place(store, topics):

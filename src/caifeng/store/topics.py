@@ -85,6 +85,10 @@ def decide(db: Database, record: int, action: Action, value: str | bool | None =
     db.run("INSERT INTO topic_decisions VALUES (NULL, ?, ?, ?, ?)", (record, action, value, time.time()))
 
 
+def latest_decision(db: Database) -> int:
+    return db.value("SELECT max(n) FROM topic_decisions") or 0
+
+
 def decisions(db: Database) -> dict[int, dict[Action, Any]]:
     """By topic, the user's last word on each matter. A topic on which all was taken back is not among them."""
     found: dict[int, dict[Action, Any]] = {}

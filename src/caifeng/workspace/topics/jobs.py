@@ -168,7 +168,7 @@ class TopicJobs:
         from caifeng.workspace.topics.edits import merge
 
         ids = list(map(self.resolve, ids))
-        with self._lock():
+        with self._folder.database().transaction():
             return ledger.spell("topic", merge(self._folder.database(), set(map(self._stored_number, ids))))
 
     def split(self, id: str, *, developments: Collection[int] = (), stories: Collection[int] = ()) -> tuple[str, str]:
@@ -176,7 +176,7 @@ class TopicJobs:
         from caifeng.workspace.topics.edits import split
 
         db = self._current()
-        with self._lock():
+        with db.transaction():
             stays, leaves = split(db, self._stored_number(id), developments, stories)
         return ledger.spell("topic", stays), ledger.spell("topic", leaves)
 
@@ -211,7 +211,7 @@ class TopicJobs:
         return self._folder.database()
 
     def _lock(self) -> AbstractContextManager[None]:
-        """Detection computes outside transactions, so only one program may change topics at a time."""
+        """Detection computes outside transactions, so only one program may do it at a time."""
         return locked(self._folder.database().path.parent, "topics")
 
     def _number(self, id: str) -> int:
@@ -230,7 +230,7 @@ class TopicJobs:
 
     def _decide(self, id: str, action: topics.Action, value: str | bool | None) -> None:
         db = self._current()
-        with self._lock():
+        with db.transaction():
             topics.decide(db, topics.founder(db, self._stored_number(id)), action, value)
 
     def _marked(self, action: topics.Action) -> dict[str, Any]:

@@ -32,10 +32,17 @@ def catch_up(folder: Folder) -> int:
     for places in even_parts(range(len(new)), stream.CHUNK):
         folder.progress(f"Finding topics: {places.start:,} of {len(new):,} articles")
         arrivals = sorted(arrivals_of(db, new[places.start : places.stop]), key=lambda arrival: arrival.time)
-        memory = _recall(db, [arrival.time for arrival in arrivals])
-        _save(db, memory, arrivals, stream.advance(memory, arrivals, granularity))
+        while not _place(db, arrivals, granularity):
+            pass
     topic_memory.mark_done(db, latest)
     return len(new)
+
+
+def _place(db: Database, arrivals: Sequence[Arrival], granularity: float) -> bool:
+    """The user's corrections do not wait for this, so it stores nothing if one came in between."""
+    decided = topics.latest_decision(db)
+    memory = _recall(db, [arrival.time for arrival in arrivals])
+    return _save(db, memory, arrivals, stream.advance(memory, arrivals, granularity), decided)
 
 
 def arrivals_of(db: Database, numbers: Iterable[int]) -> list[Arrival]:
@@ -77,11 +84,10 @@ def _placement(arrival: Arrival, story: int, development: int) -> Placement:
 def _refresh(db: Database, numbers: Sequence[int]) -> None:
     """An article that was corrected keeps its place."""
     for batch in batched(numbers, stream.CHUNK):
-        old = topics.placements(db, batch)
-        arrivals = arrivals_of(db, (row.record for row in old))
-        rows = [_placement(new, row.story, row.development) for new, row in zip(arrivals, old, strict=True)]
+        arrivals = {own.number: own for own in arrivals_of(db, batch)}
         with db.transaction():
-            topic_memory.place(db, rows)
+            old = topics.placements(db, arrivals)
+            topic_memory.place(db, [_placement(arrivals[row.record], row.story, row.development) for row in old])
 
 
 def _recall(db: Database, times: Sequence[float]) -> Memory:
@@ -100,7 +106,7 @@ def _recall(db: Database, times: Sequence[float]) -> Memory:
     return memory
 
 
-def _save(db: Database, memory: Memory, arrivals: Sequence[Arrival], step: Step) -> None:
+def _save(db: Database, memory: Memory, arrivals: Sequence[Arrival], step: Step, decided: int) -> bool:
     placed = [
         _placement(a, story, memory.development_of[story]) for a, story in zip(arrivals, step.stories, strict=True)
     ]
@@ -109,11 +115,14 @@ def _save(db: Database, memory: Memory, arrivals: Sequence[Arrival], step: Step)
     changed = [remembered(n, memory.clusters[n]) for n in step.changed]
     counts = zstandard.compress(memory.rarity.counts.astype("<i4").tobytes(), 1)
     with db.transaction():
+        if topics.latest_decision(db) != decided:
+            return False
         numbers = _issue_ids(db, placed, {row.number: row.topic for row in changed}, step.merged)
         topic_memory.remember(db, [row._replace(topic=numbers.get(row.topic, row.topic)) for row in changed])
         topic_memory.place(db, placed)
         topic_memory.add_prints(db, prints)
         topic_memory.set_state(db, "rarity", counts)
+    return True
 
 
 def _issue_ids(
