@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import contextmanager
 from datetime import datetime
 from html import escape
@@ -25,7 +26,20 @@ from caifeng.sample.server import serving
 from caifeng.workspace.background.running import catch_up
 
 ASKED = 20
-WORDS = "芯片", "美联储 降息", "电影", "周星驰", "蓝牙耳机", "好看", "原油", "python", "台风", "演技 尴尬"
+WORDS = "的", "的 了 是", "芯片", "美联储 降息", "电影", "周星驰", "蓝牙耳机", "好看", "python", "演技 尴尬"
+    "的",
+    "的 了 是",
+    "芯片",
+    "美联储 降息",
+    "电影",
+    "周星驰",
+    "蓝牙耳机",
+    "好看",
+    "原油",
+    "python",
+    "台风",
+    "演技 尴尬",
+)
 GOODS = "手机", "3000以内 手机", "蓝牙耳机", "华为", "笔记本电脑 16g", "python", "补水 面膜", "显示器", "shubiao"
 NEEDS = "拍照好的手机", "3000以内 续航好的手机", "屏幕好的笔记本", "音质好的耳机", "华为手机"
 REVIEWED = "何以笙箫默", "鸣梁海战"
@@ -118,41 +132,57 @@ def addresses(client):
     return [([f"{page}{end}" for end in ends], [f"{api}{end}" for end in ends]) for page, api, ends in both]
 
 
+def percentile(times):
+    """The 95th, by the nearest rank."""
+    return sorted(times)[round(0.95 * len(times)) - 1]
+
+
 def slowest(client, paths):
-    """The 95th percentile in milliseconds, by the nearest rank."""
-    times = []
-    for n in range(ASKED):
-        started = time.perf_counter()
-        client.get(paths[n % len(paths)]).raise_for_status()
-        times.append(1000 * (time.perf_counter() - started))
-    return sorted(times)[round(0.95 * ASKED) - 1]
+    """In milliseconds."""
+    answers = (client.get(paths[n % len(paths)]).raise_for_status() for n in range(ASKED))
+    return percentile([1000 * answer.elapsed.total_seconds() for answer in answers])
 
 
-def corrections(client):
-    """Each is made and then undone. The time is the longer of the two, in milliseconds."""
-    topic = client.get("/api/topics").json()["items"][0]["id"]
-    products = client.get("/api/products?q=手机").json()["products"]["items"]
-    one, other, *_ = (f"r{own['record']}" for own in max((one["listings"] for one in products), key=len))
-    film = f"/api/films/{REVIEWED[1]}/tags"
-    first, second = (next(iter(own["records"])) for own in client.get("/api/films?limit=2").json()["items"])
-    for name, method, *steps in (
-        ("Follow a topic", "PATCH", *((f"/api/topics/{topic}", {"follow": on}) for on in (True, False))),
-        (
-            "Split a product",
-            "POST",
-            (f"/api/products/{one}/split", None),
-            (f"/api/products/{one}/join", {"other": other}),
-        ),
-        ("Correct a film's tags", "POST", (film, {"add": ["悬疑"]}), (film, {"remove": ["悬疑"]})),
-        (
-            "Join two films",
-            "POST",
-            (f"/api/films/{first}/join", {"other": second}),
-            (f"/api/films/{first}/split", None),
-        ),
-    ):
-        answers = [client.request(method, path, json=body).raise_for_status() for path, body in steps]
-        yield name, max(1000 * answer.elapsed.total_seconds() for answer in answers)
+def changes(client):
+    """Every writing endpoint, each on the largest of its kind. Each change is undone again."""
+    times = defaultdict(list)
+
+    def change(name, method, path, **sent):
+        answer = client.request(method, f"/api{path}", **sent).raise_for_status()
+        times[name].append(1000 * answer.elapsed.total_seconds())
+        return answer.content and answer.json()
+
+    films = client.get(f"/api/films?limit={ASKED}").json()["items"]
+    reviewed = [next(iter(client.get(f"/api/films?title={title}").json()["items"][0]["records"])) for title in REVIEWED]
+    topics = client.get(f"/api/topics?days=365&limit={3 * ASKED}").json()["items"]
+    developed = ((one["id"], client.get(f"/api/topics/{one['id']}/developments").json()["items"]) for one in topics)
+    products = client.get("/api/products?q=手机&limit=100").json()["products"]["items"]
+    products.sort(key=lambda product: -len(product["listings"]))
+    table = "内容,星级\n" + "".join(f"屏幕很清晰，第{n}次买,5\n" for n in range(5000))
+    for n, (topic, steps) in enumerate(islice(((id, steps) for id, steps in developed if steps[1:]), ASKED)):
+        film, other = reviewed[n % 2], next(iter(films[n]["records"]))
+        change("Correct a film's tags", "POST", f"/films/{film}/tags", json={("add", "remove")[n // 2 % 2]: ["悬疑"]})
+        change("Join two films", "POST", f"/films/{film}/join", json={"other": other})
+        change("Split a film", "POST", f"/films/{other}/split")
+        for said in ({"name": "新名字", "follow": True, "mute": True}, {"name": "", "follow": False, "mute": False}):
+            change("Rename, follow or mute a topic", "PATCH", f"/topics/{topic}", json=said)
+        part = change("Split a topic", "POST", f"/topics/{topic}/split", json={"developments": [steps[-1]["number"]]})
+        if part["id"] != topic:  # else the old id went with the part
+            change("Merge topics", "POST", "/topics", json={"id": [topic, part["id"]]})
+        offer, another = (f"r{own['record']}" for own in products[n % 5]["listings"][:2])
+        change("Split a product", "POST", f"/products/{offer}/split")
+        change("Join two products", "POST", f"/products/{offer}/join", json={"other": another})
+        for entry in ({"kind": "keyword"}, {"kind": "price", "offers": [offer], "under": 5}):
+            change("Watch a word or a price", "POST", "/watched", json=entry | {"name": "芯片"})
+            change("Stop watching it", "DELETE", "/watched", params={"kind": entry["kind"], "name": "芯片"})
+        upload = change("Upload 5,000 reviews", "POST", "/uploads", files={"files": ("reviews.csv", table.encode())})
+        job = change("Start or resume a job", "POST", "/jobs", json={"do": "analyse", "upload": upload["id"]})
+        wait(client, change("Stop a job", "POST", f"/jobs/{job['id']}/stop"))
+        again = change("Start or resume a job", "POST", f"/jobs/{job['id']}/resume")
+        wait(client, change("Stop a job", "POST", f"/jobs/{again['id']}/stop"))
+        for ended in (job, again):
+            change("Remove a job", "DELETE", f"/jobs/{ended['id']}")
+    return {name: percentile(own) for name, own in times.items()}
 
 
 def news_site(data, today):
@@ -175,18 +205,16 @@ def main(scratch):
         print(workspace.status())
         today = workspace.topics.hot(days=1)[0].last.isoformat()
     with served(folder) as client, serving(news_site(data, today)) as site:
-        kinds, corrected = addresses(client), list(corrections(client))
-        while not client.get("/api/status").json()["current"]:
-            time.sleep(1)
-        at_rest = [[slowest(client, paths) for paths in kind] for kind in kinds]
+        kinds = addresses(client)
+        at_rest, changed = [[slowest(client, paths) for paths in kind] for kind in kinds], changes(client)
         crawl = client.post("/api/jobs", json={"do": "crawl", "urls": [site], "delay": 0.05}).json()
-        busy = [[slowest(client, paths) for paths in kind] for kind in kinds]
+        busy, changed_busy = [[slowest(client, paths) for paths in kind] for kind in kinds], changes(client)
         print("At the end, the crawl stood at:", client.post(f"/api/jobs/{crawl['id']}/stop").json()["progress"])
         wait(client, crawl)
     names = [re.sub(r"(?<=/)[a-z]?\d+", "ID", pages[0].partition("?")[0]) for pages, _ in kinds]
     rows = ((f"`{name}`", *rest, *during) for name, rest, during in zip(names, at_rest, busy, strict=True))
     print_table(["95th percentile, ms", "page", "API", "page in a crawl", "API in a crawl"], rows)
-    print_table(["Correction", "ms"], corrected)
+    print_table(["95th percentile, ms", "API", "in a crawl"], [(k, ms, changed_busy[k]) for k, ms in changed.items()])
     print("Load average of the last five minutes:", round(os.getloadavg()[1], 1))
 
 

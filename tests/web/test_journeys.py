@@ -39,7 +39,8 @@ def page(browser, address, request):
 
 
 def check(page):
-    expect(page.locator("[data-live]")).to_have_count(0)  # or it might reload under axe
+    # Asked at one moment of one document: a page that is half loaded, or still live, may reload under axe.
+    expect(page.locator("body:has(> footer):not(:has([data-live]))")).to_be_attached()
     page.wait_for_load_state()
     found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]

@@ -35,12 +35,16 @@ def test_a_crawl_is_watched_stopped_and_resumed(client, site, hurry, until):
     until(lambda: client.get("/api/jobs/1").json()["progress"] and client.get("/api/status").json()["holds"]["pages"])
     client.post("/jobs/1/stop")
     until(lambda: client.get("/api/jobs/1").json()["state"] == "stopped")
-    assert client.get("/api/hosts").json()["items"][0]["waiting"] > 0
+    stopped = client.get("/api/jobs/1").json()["result"]
+    assert stopped["hosts"] == client.get("/api/hosts").json()["items"]
+    assert stopped["counts"]["pages"] == client.get("/api/status").json()["holds"]["pages"]
+    assert stopped["counts"]["waiting"] > 0
     hurry.set()
     resumed = client.post("/api/jobs/1/resume").json()["id"]
     until(lambda: client.get(f"/api/jobs/{resumed}").json()["state"] == "done")
     assert client.get("/api/status").json()["holds"]["pages"] == 41
     assert site.paths.count("/") == 1
+    assert client.get("/api/jobs/1").json()["result"] == stopped
     assert len(client.get(f"/api/outcomes?limit=99&host={site.origin[7:]}").json()["items"]) == 41
 
 

@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+import re
+from urllib.parse import unquote
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from caifeng.web import context
+from caifeng.workspace.background import jobs
 
 
 def uploaded(client, *tables):
@@ -64,17 +67,91 @@ def test_a_report_shows_its_notes_and_remembers_its_columns(quick_jobs, client):
     assert back.css_first("[name=by] [selected]").text() == "内容"
 
 
+def test_points_and_groups_lead_to_the_reviews_that_they_count(quick_jobs, client):
+    rows = "".join(f"屏幕很清晰，第{n}次买,5,2024-0{n % 3 + 1}-05,{'甲乙'[n < 20]}\n" for n in range(60))
+    page = client.post(
+        f"/uploads/{uploaded(client, f'内容,星级,日期,门店{chr(10)}{rows}')}/analyse", data={"by": "门店"}
+    )
+    report = client.get("/api/reports/1").json()
+    parts = {unquote(link.attributes["href"]) for link in LexborHTMLParser(page.text).css(".chart a")}
+    for kind, counted in (("period", report["timeline"]), ("group", report["groups"])):
+        assert len(counted) > 1
+        for part in (part for part in counted if part["stance"]["positive"]):
+            assert (path := f"/reports/1/reviews?{kind}={part['name']}") in parts
+            assert client.get("/api" + path).json()["total"] == part["stance"]["positive"]
+
+
 def test_two_columns_for_one_field_or_two_tables_for_one_report_are_refused(no_jobs, client):
     table = "甲,乙\n好,差\n"
     assert "cannot both" in client.get(f"/uploads/{uploaded(client, table)}?change=text=甲&change=text=乙").text
     assert "one table" in client.post(f"/uploads/{uploaded(client, table, table)}/analyse", data={"by": ""}).text
 
 
-def test_a_slip_in_the_tag_library_is_named_and_fails_no_import(quick_jobs, client, workspace):
+def test_a_slip_in_the_tag_library_is_named_and_fails_no_import(quick_jobs, client, workspace, monkeypatch):
+    monkeypatch.setattr(jobs, "_SECONDS_BETWEEN_TRIES", 0)
     upload = uploaded(client, "title,year\n海,2020\n")
     (workspace.path / "tags.toml").write_text("[", encoding="utf-8")
     assert client.post("/api/jobs", json={"do": "import", "upload": upload, "kind": "film"}).json()["state"] == "done"
     assert "tags.toml" in client.get("/api/status").json()["problem"]
+
+
+def test_a_slip_in_the_tag_library_is_not_tried_again_until_it_is_mended(quick_jobs, demo, client, monkeypatch):
+    monkeypatch.setattr(jobs, "_SECONDS_BETWEEN_TRIES", 0)
+    (demo.path / "tags.toml").write_text("[", encoding="utf-8")
+    first = demo.jobs.catch_up()
+    assert (first.state, demo.jobs.catch_up().id) == ("failed", first.id)
+    (demo.path / "tags.toml").write_text("[genre]\n'武侠' = '江湖'", encoding="utf-8")
+    assert client.get("/api/status").json()["current"]
+
+
+REFUSED = [
+    "/nowhere",
+    "/films/无此片",
+    "/films/雾港来信",
+    "/films?years=最近",
+    "/films?rating=11",
+    "/films?tag=无此标签",
+    "/news/t999",
+    "/news?end=某天",
+    "/records/99999",
+    "/jobs/99",
+    "/search?q=***",
+    "/uploads/0",
+    "/shop?q=手机&least=9&most=1",
+    "/shop/advice?need=3000以内",
+    "/shop/products/p999",
+    "/shop/compare?id=p1&id=p1",
+    ("/jobs", {"do": "crawl", "urls": "不是 网址"}),
+    ("/jobs", {"do": "crawl", "urls": " "}),
+    ("/jobs", {"do": "crawl", "urls": "http://127.0.0.1/", "depth": "-1"}),
+    ("/jobs", {"do": "crawl", "urls": "http://127.0.0.1/", "max_pages": "0"}),
+    ("/jobs", {"do": "analyse", "subject": "无此物"}),
+    ("/jobs", {"do": "try-recipient", "name": "无此人"}),
+    ("/jobs", {"do": "watch", "once": "true"}),
+    ("/films/f1/tags", {"add": "…"}),
+    ("/films/f1/join", {"other": "f1"}),
+    ("/news/merge", {"id": "t1"}),
+    ("/news/t1/split", {"stories": "99999"}),
+    ("/shop/products/p1/join", {"other": "p1"}),
+    ("/watch", {"kind": "feed"}),
+    ("/watch", {"kind": "keyword", "name": "…"}),
+    ("/watch", {"kind": "price", "name": "甲", "offers": "某物", "under": "5"}),
+    ("/watch", {"kind": "price", "name": "甲", "offers": "p1", "under": "0"}),
+    ("/watch/remove", {"kind": "feed", "name": "无"}),
+]
+TABLES = ["", "甲,乙\n1,2\n", "内容,星级\n屏幕很清晰,5\n电池差,很多\n,4\n", "内容,日期\n好看,01/02/2020\n"]
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_messages_are_in_the_pages_language_and_name_no_command(quick_jobs, demo, client, language):
+    client.headers["Accept-Language"] = language
+    answers = [client.get(own) if isinstance(own, str) else client.post(own[0], data=own[1]) for own in REFUSED]
+    answers += [client.post(f"/uploads/{uploaded(client, table)}/analyse", data={"by": ""}) for table in TABLES]
+    for answer in answers:
+        said = " ".join(node.text() for node in LexborHTMLParser(answer.text).css(".notice"))
+        assert said, answer.url
+        assert not re.search(r"--\w|caifeng \w", said), said
+        assert language == "en" or not re.search(r"[A-Za-z]{2,} [a-z]{2,}", said), said
 
 
 def test_a_download_is_whole_or_its_page_says_where_it_ends(quick_jobs, client, workspace, tmp_path):

@@ -83,6 +83,7 @@ def line_chart(
     title: str,
     percent: bool = False,
     notes: Sequence[str] = (),
+    links: Sequence[str | None] = (),
     height: int = 190,
 ) -> Markup:
     """The labels are evenly spaced, such as consecutive days. Values start at zero. A note joins its point's tip."""
@@ -110,9 +111,8 @@ def line_chart(
             dot = f"{tone} dot" if len(labels) <= 40 or len(run) == 1 else f"{tone} dot unseen"
             for n, value in run:
                 tip = f"{labels[n]} · {one.name}: {_number(value, percent)}" + (f" · {notes[n]}" if notes else "")
-                points.append(
-                    element("circle", element("title", tip), cx=_across(xs[n]), cy=y_of(value), r=3.5, class_=dot)
-                )
+                point = element("circle", element("title", tip), cx=_across(xs[n]), cy=y_of(value), r=3.5, class_=dot)
+                points.append(linked(point, links[n] if links else None))
     whole = top + height + 26
     # Points of a polyline cannot be given in per cent, so the lines lie in a layer that is stretched to the width.
     stretched = element("svg", *shapes, viewBox=f"0 0 100 {whole}", preserveAspectRatio="none")

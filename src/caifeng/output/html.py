@@ -1,13 +1,15 @@
 """Pages from the templates in `templates/`. Every value is escaped unless it is markup, such as a chart."""
 
 from base64 import b64encode
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
+from typing import get_args
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from caifeng.output.rewording import reword
 from caifeng.output.svg import clickable
 from caifeng.output.wording import Language, Wording, per_cent, span
 
@@ -22,6 +24,13 @@ def render(template: str, /, *, language: Language = "zh", static_url: str | Non
     return _environment(language, "view" in values).get_template(template).render(static_url=static_url, **values)
 
 
+def prepare() -> None:
+    """Compiles the app's templates ahead of their first use."""
+    for environment in (_environment(language, True) for language in get_args(Language)):
+        for name in environment.list_templates():
+            environment.get_template(name)
+
+
 @cache
 def _environment(language: Language, in_app: bool) -> Environment:
     environment = Environment(
@@ -33,6 +42,7 @@ def _environment(language: Language, in_app: bool) -> Environment:
     )
     environment.globals.update(t=Wording(language), in_app=in_app, inline=_inline, digest=_digest)
     environment.filters.update(number="{:,}".format, percent=per_cent, span=span)
+    environment.filters.update(said=partial(reword, language=language))
     environment.tests.update(clickable=clickable)
     return environment
 

@@ -1,26 +1,19 @@
-"""Puts the routes together, and turns failures into answers."""
+"""Puts the routes together."""
 
 import mimetypes
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from fastapi import Depends, FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, Response
+from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
-from pydantic import ValidationError
-from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.output.html import STATIC
 from caifeng.version import __version__
-from caifeng.web import collect, films, home, news, reports, shop, uploads, watch
+from caifeng.web import collect, films, home, news, refusals, reports, shop, uploads, watch
 from caifeng.web.context import catching_up
 from caifeng.web.guard import Guard
-from caifeng.web.view import View
-from caifeng.workspace.background.uploads import without_paths
 
 
 @dataclass
@@ -29,7 +22,6 @@ class Problem:
 
 
 _REFUSED: dict[int | str, dict[str, object]] = {"4XX": {"model": Problem, "description": "Refused"}}
-_FILM_OFFERED = re.compile(r"\n  (f\d+) +(.*)")
 
 
 def create_app(folder: Path, token: str | None = None) -> ASGIApp:
@@ -44,8 +36,8 @@ def create_app(folder: Path, token: str | None = None) -> ASGIApp:
     for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
-    for failure in (CaifengError, HTTPException, RequestValidationError, ValidationError, UnicodeEncodeError):
-        app.add_exception_handler(failure, _explain)
+    for failure in refusals.FAILURES:
+        app.add_exception_handler(failure, refusals.explain)
     return Guard(_without_blanks(app), token)
 
 
@@ -57,24 +49,3 @@ def _without_blanks(app: ASGIApp) -> ASGIApp:
         await app({**scope, "query_string": filled}, receive, send)
 
     return call
-
-
-def _explain(request: Request, error: Exception) -> Response:
-    headers = None
-    if isinstance(error, HTTPException):
-        status, detail, headers = error.status_code, f"{error.detail.rstrip('.')}.", error.headers
-    elif isinstance(error, RequestValidationError | ValidationError):
-        status, detail = 422, " ".join(f"{(one['loc'] or ['input'])[-1]}: {one['msg']}." for one in error.errors())
-    elif isinstance(error, UnicodeEncodeError):  # JSON can spell what no text holds
-        status, detail = 400, "The request holds half of a surrogate pair."
-    else:
-        missing = request.method == "GET" or isinstance(error, NotFoundError)
-        status = 400 if isinstance(error, UsageError) else 404 if missing else 409
-        detail = re.sub(r"^--([a-z-]+)", lambda option: option[1].replace("-", "_"), str(error))  # here a parameter
-        detail = without_paths(request.app.state.folder, detail)
-    if request.scope["path"].startswith("/api/"):
-        return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
-    films = dict(_FILM_OFFERED.findall(detail))
-    return View(request).page(
-        "problem", status, detail=_FILM_OFFERED.sub("", detail), films=films, missing=status == 404
-    )

@@ -6,6 +6,7 @@ from typing import Annotated, Generic, TypeVar
 
 from fastapi import Depends, Path, Query, Request
 
+from caifeng.web.language import is_api
 from caifeng.workspace import Workspace
 from caifeng.workspace.background.tasks import Job
 
@@ -28,6 +29,15 @@ async def _workspace(request: Request) -> AsyncIterator[Workspace]:
 
 
 Ws = Annotated[Workspace, Depends(_workspace)]
+
+
+async def _as_is(ws: Ws) -> Workspace:
+    """For a change that bears on results as the reader saw them, and so need not wait for newer ones."""
+    ws.as_is = True
+    return ws
+
+
+AsIs = Annotated[Workspace, Depends(_as_is)]
 
 
 def catching_up(ws: Ws) -> Job | None:
@@ -74,7 +84,7 @@ async def _window(
     offset: Annotated[int, Query(ge=0, le=_EVERY_ROW)] = 0,
     limit: Annotated[int, Query(ge=1, le=MOST_ROWS)] = 20,
 ) -> Window:
-    is_download = "download" in request.query_params and not request.scope["path"].startswith("/api/")
+    is_download = "download" in request.query_params and not is_api(request)
     return Window(0, _EVERY_ROW) if is_download else Window(offset, limit)
 
 

@@ -116,7 +116,6 @@ def film_poster(ws: Ws, shown: Named) -> Response:
 @api.post("/films/{name}/tags")
 def correct_tags(ws: Ws, name: str, change: TagChange) -> Merged:
     """No later run undoes a correction."""
-    ws.as_is = True  # it retags this film alone, so it need not wait for the others
     return ws.film.correct(name, add=change.add, remove=change.remove)
 
 
@@ -146,7 +145,7 @@ def film_page(view: Page, ws: Ws, shown: Named) -> Response:
     stamp = ws.film.stamp(shown.id)
     job = ws.jobs.film_report(shown.id, stamp, view.language) if stamp else None
     behind = f"/films/{shown.id}/reviews"
-    done = job and job.result.report and reports.drawn(reports.report(ws, job.id), job.id, behind)
+    done = job and job.result.report and reports.drawn(ws, job.id, behind)
     like, stars = ws.film.like(shown.id, limit=6), _star_chart(view.t, shown.film, behind if done else None)
     return view.page(
         "film", shown=shown, reviewed=stamp, analysis=job, drawn=done, like=like, stars=stars, poster=ws.film.poster

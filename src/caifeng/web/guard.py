@@ -11,6 +11,9 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from caifeng.output.rewording import reword
+from caifeng.web.language import is_api, language_of
+
 LARGEST_UPLOAD, LARGEST_REQUEST = 200 * 10**6, 10**6
 _COOKIE = "caifeng_token"
 _HEADERS = {
@@ -56,7 +59,7 @@ class Guard:
         if not self._token:
             if is_loopback(re.sub(r":\d+$", "", request.headers.get("host", ""))):
                 return None
-            return PlainTextResponse("This server answers only to localhost and 127.0.0.1.", 403)
+            return _refusal(request, "This server answers only to localhost and 127.0.0.1.", 403)
         if request.method == "GET" and self._is_token(request.query_params.get("token")):
             # This takes the token out of the address bar. A path that began with // would name another host.
             query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "token"])
@@ -67,10 +70,14 @@ class Guard:
         if self._is_token(bearer) or self._is_token(request.cookies.get(_COOKIE)):
             return None
         message = "This server needs its token. Open /?token=TOKEN, or send the header Authorization: Bearer TOKEN."
-        return PlainTextResponse(message, 401, {"WWW-Authenticate": "Bearer"})
+        return _refusal(request, message, 401, {"WWW-Authenticate": "Bearer"})
 
     def _is_token(self, given: str | None) -> bool:
         return bool(given and self._token and compare_digest(given.encode(), self._token.encode()))
+
+
+def _refusal(request: Request, message: str, status: int, headers: dict[str, str] | None = None) -> Response:
+    return PlainTextResponse(message if is_api(request) else reword(message, language_of(request)), status, headers)
 
 
 def _refuse_other_sites(request: Request) -> Response | None:
@@ -81,12 +88,12 @@ def _refuse_other_sites(request: Request) -> Response | None:
     )
     if own or request.method in ("GET", "HEAD"):
         return None
-    return PlainTextResponse("Another site may not change anything here.", 403)
+    return _refusal(request, "Another site may not change anything here.", 403)
 
 
 def _refuse_size(request: Request, largest: int) -> Response | None:
     length = request.headers.get("content-length", "")
-    return PlainTextResponse(_too_large(largest), 413) if length.isdecimal() and int(length) > largest else None
+    return _refusal(request, _too_large(largest), 413) if length.isdecimal() and int(length) > largest else None
 
 
 def _capped(receive: Receive, largest: int) -> Receive:

@@ -14,7 +14,7 @@ from caifeng.errors import UsageError
 from caifeng.news.results import Development, Point, Profile, Topic, Unit
 from caifeng.output.charts import Series, bar_chart, small_curve
 from caifeng.records import BEIJING
-from caifeng.web.context import Paged, Wanted, Ws
+from caifeng.web.context import AsIs, Paged, Wanted, Ws
 from caifeng.web.view import Page, go
 from caifeng.workspace import Workspace
 from caifeng.workspace.topics.pages import curve_chart
@@ -85,7 +85,7 @@ def curves(ws: Ws, id: Ids = (), unit: Unit | None = None) -> list[Point]:
 
 
 @api.patch("/topics/{id}")
-def change_topic(ws: Ws, id: str, change: TopicChange) -> Topic:
+def change_topic(ws: AsIs, id: str, change: TopicChange) -> Topic:
     if change.name is not None:
         ws.topics.rename(id, change.name)
     if change.follow is not None:
@@ -96,13 +96,13 @@ def change_topic(ws: Ws, id: str, change: TopicChange) -> Topic:
 
 
 @api.post("/topics")
-def merge_topics(ws: Ws, same: Merge) -> Topic:
+def merge_topics(ws: AsIs, same: Merge) -> Topic:
     """Makes one topic of several."""
     return ws.topics.topic(ws.topics.merge(same.id))
 
 
 @api.post("/topics/{id}/split")
-def split_topic(ws: Ws, id: str, leaving: Split) -> Topic:
+def split_topic(ws: AsIs, id: str, leaving: Split) -> Topic:
     """Makes a new topic of these developments and stories."""
     return ws.topics.topic(ws.topics.split(id, developments=leaving.developments, stories=leaving.stories)[1])
 
@@ -139,20 +139,20 @@ def topic_page(view: Page, ws: Ws, id: str, wanted: Wanted, unit: Unit | None = 
 
 
 @pages.post("/news/merge")
-def merge(ws: Ws, same: Annotated[Merge, Form()]) -> Response:
+def merge(ws: AsIs, same: Annotated[Merge, Form()]) -> Response:
     return go(f"/news/{merge_topics(ws, same).id}")
 
 
 @pages.post("/news/{id}")
-def change(ws: Ws, id: str, change: Annotated[TopicChange, Form()]) -> Response:
+def change(ws: AsIs, id: str, change: Annotated[TopicChange, Form()]) -> Response:
     return go(f"/news/{change_topic(ws, id, change).id}")
 
 
 @pages.post("/news/{id}/name")
-def rename(ws: Ws, id: str, name: Annotated[str, Form()] = "") -> Response:
+def rename(ws: AsIs, id: str, name: Annotated[str, Form()] = "") -> Response:
     return change(ws, id, TopicChange(name=name))
 
 
 @pages.post("/news/{id}/split")
-def split(ws: Ws, id: str, leaving: Annotated[Split, Form()]) -> Response:
+def split(ws: AsIs, id: str, leaving: Annotated[Split, Form()]) -> Response:
     return go(f"/news/{split_topic(ws, id, leaving).id}")

@@ -28,6 +28,8 @@ class Behind:
     word: str | None = None
     stance: Side | None = None
     tone: Side | None = None
+    period: str | None = None
+    group: str | None = None
 
 
 Filter = Annotated[Behind, Depends()]
@@ -52,9 +54,10 @@ def report_file(ws: Ws, id: Number, format: Literal["html", "xlsx"] = "html") ->
     return attachment(f"{made.title}.{format}", partial(ws.reviews.save, made))
 
 
-def drawn(made: Report, id: int, path: str) -> dict[str, object]:
+def drawn(ws: Ws, id: int, path: str) -> dict[str, object]:
     """What `web/report_parts.html` needs. The reviews behind the figures are at `path`."""
-    figures = Figures(made, lambda kind, value: View.url(path, **{kind: value}))
+    made, unknown = report(ws, id), () if jobs_reports.has_places(ws, id) else ("period", "group")
+    figures = Figures(made, lambda kind, value: None if kind in unknown else View.url(path, **{kind: value}))
     return {"report": made, "job": id, "behind": path, "figures": figures, "sources": quoted(made)}
 
 
@@ -66,7 +69,7 @@ def reports_page(view: Page, ws: Ws, wanted: Wanted) -> Response:
 
 @pages.get("/reports/{id}")
 def report_page(view: Page, ws: Ws, id: Number) -> Response:
-    job, parts = ws.jobs.get(id), drawn(report(ws, id), id, f"/reports/{id}/reviews")
+    job, parts = ws.jobs.get(id), drawn(ws, id, f"/reports/{id}/reviews")
     return view.page("report", task=job.task, notes=job.result.notes, workbook=None, **parts)
 
 

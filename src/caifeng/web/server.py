@@ -4,12 +4,14 @@ import re
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from threading import Thread
 
 import uvicorn
 
 from caifeng.errors import CaifengError, UsageError
 from caifeng.web.app import create_app
 from caifeng.web.guard import is_loopback
+from caifeng.web.warming import warm_up
 from caifeng.workspace import Workspace
 
 
@@ -27,9 +29,10 @@ def serve(
     if token is not None and not re.fullmatch(r"[A-Za-z0-9._~-]{16,}", token):
         raise UsageError("A token needs 16 or more letters, digits or marks from . _ ~ -")
     with _listen(host, port) as listener:
-        workspace.jobs.catch_up(anyway=True)  # the user's word lists may have changed
+        workspace.jobs.catch_up(anyway=True)  # a newer caifeng may read things otherwise
         app = create_app(workspace.path.absolute(), token)
         config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=3)
+        Thread(target=warm_up, args=(workspace.path,), daemon=True).start()
         name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         ready(f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else ""))
         with suppress(KeyboardInterrupt):

@@ -14,11 +14,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from caifeng.errors import CaifengError
 from caifeng.output.html import render
 from caifeng.output.spreadsheets import write_table
-from caifeng.output.wording import Language, Wording
+from caifeng.output.wording import Wording
 from caifeng.web.context import MOST_ROWS, catching_up
+from caifeng.web.language import COOKIE, language_of
 from caifeng.workspace.background.tasks import Job
 
-_COOKIE = "caifeng_language"
 _YEAR = 365 * 24 * 3600
 
 
@@ -29,8 +29,7 @@ class View:
 
     def __init__(self, request: Request, catching_up: Job | None = None) -> None:
         self.request, self.query, self.catching_up = request, request.query_params, catching_up
-        chosen = self.query.get("lang") or request.cookies.get(_COOKIE) or request.headers.get("accept-language", "zh")
-        self.language: Language = "zh" if chosen.lower().startswith("zh") else "en"
+        self.language = language_of(request)
         self.t = Wording(self.language)
 
     @property
@@ -45,7 +44,7 @@ class View:
             return attachment(f"{label}.csv", lambda path: write_table(_rows(html, label), path))
         response = HTMLResponse(html.encode(errors="replace"), status)
         if "lang" in self.query:
-            response.set_cookie(_COOKIE, self.language, _YEAR, samesite="lax")
+            response.set_cookie(COOKIE, self.language, _YEAR, samesite="lax")
         return response
 
     def here(self, **changes: object) -> str:

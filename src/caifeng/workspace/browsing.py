@@ -17,16 +17,16 @@ def record(folder: Folder, number: int) -> Record:
         raise NotFoundError(f"There is no record r{number}.") from None
 
 
-def hosts(folder: Folder) -> list[HostReport]:
-    """Over all crawls, the host that was last visited first."""
+def hosts(folder: Folder, run: tuple[str, float, float] | None = None) -> list[HostReport]:
+    """Over all crawls, or over the `run` from a seed between two times; the host that was last visited first."""
     reports: dict[str, HostReport] = {}
-    for host, outcome, count, url, detail in outcomes.by_host(folder.database()):
+    for host, outcome, count, url, detail in outcomes.by_host(folder.database(), run):
         report = reports.setdefault(host, HostReport(host))
         if outcome is None:
             report.waiting = count
             continue
         report.outcomes[Outcome(outcome)] = count
-        report.examples[Outcome(outcome)] = f"{url} ({detail})" if detail else url
+        report.examples[Outcome(outcome)] = f"{url}: {detail}" if detail else url
     return list(reports.values())
 
 

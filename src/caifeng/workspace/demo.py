@@ -56,11 +56,13 @@ def run_demo(workspace: Workspace) -> Demo:
         for root in roots:  # in turn, so that records get the same ids each time
             workspace.crawl(root, delay=0)
     catch_up(workspace)
+    reviews = workspace.film.show(_REVIEWED).report
+    assert reviews
     return Demo(
         sites={urlsplit(root).netloc: name for root, name in roots.items()},
         status=workspace.status(),
         films=sorted(workspace.film.list(), key=lambda merged: -(merged.film.rating or 0)),
-        reviews=workspace.reviews.report(subject=_REVIEWED),
+        reviews=reviews,
         topics=workspace.topics.hot(),
         searches=[workspace.shop.search(query) for query in _QUERIES],
     )

@@ -3,14 +3,21 @@
 let edited = false;
 addEventListener("input", () => { edited = true; });
 
+// A reload would call off the page that the reader has just asked for. A download also counts, so this wears off.
+let leftAt = -Infinity;
+addEventListener("beforeunload", () => { leftAt = performance.now(); });
+const isLeaving = () => performance.now() - leftAt < 10_000;
+
+const fetched = () => fetch(location.href).then((answer) => answer.ok && answer.text()).catch(() => null);
+
 // Regions marked data-live follow the server. When one has come to rest, the rest of the page is out of date too.
 // A reload would lose what was typed, so then a link to the results takes the place of a region that is gone.
 async function follow() {
   const live = document.querySelectorAll("[data-live]");
   if (!live.length) return;
-  const answer = document.hidden ? null : await fetch(location.href).catch(() => null);
-  if (answer?.ok) {
-    const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
+  const html = !document.hidden && await fetched();
+  if (html && !isLeaving()) {
+    const fresh = new DOMParser().parseFromString(html, "text/html");
     for (const region of live) {
       const next = fresh.getElementById(region.id);
       if (!next?.hasAttribute("data-live") && !edited) return location.reload();

@@ -28,7 +28,8 @@ class Figure(NamedTuple):
 class Figures:
     """Each method gives its figures, or none where the report lacks their numbers.
 
-    `link(kind, value)` gives the address behind a bar or a word; the kinds are `stars`, `tone`, `aspect` and `word`.
+    `link(kind, value)` gives the address behind a bar or a word; the kinds are `stars`, `tone`, `aspect`, `word`,
+    `period` and `group`.
     """
 
     def __init__(self, report: Report, link: Callable[[str, str], str | None] = lambda *_: None) -> None:
@@ -53,7 +54,9 @@ class Figures:
             return []
         names, sizes = [period.name for period in periods], [period.stance.total for period in periods]
         title, note = t("reviews.volume"), t("reviews.undated", n=undated) if undated else ""
-        volume = Figure(title, line_chart(names, [Series(t("reviews.reviews"), sizes)], title=title, height=216), note)
+        links = [self._link("period", name) if size else None for name, size in zip(names, sizes, strict=True)]
+        chart = line_chart(names, [Series(t("reviews.reviews"), sizes)], title=title, links=links, height=216)
+        volume = Figure(title, chart, note)
         drawn = [period if period.stance.total >= _POINT_AT_LEAST else None for period in periods]
         if not any(drawn):
             return [volume]
@@ -63,7 +66,7 @@ class Figures:
                 Series(t("reviews.tone_share"), [period.tone.share if period else None for period in drawn], "colour3")
             )
         title, notes = t("reviews.timeline"), [t("reviews.n_reviews", n=size) for size in sizes]
-        chart = line_chart(names, series, title=title, percent=True, notes=notes)
+        chart = line_chart(names, series, title=title, percent=True, notes=notes, links=links)
         return [Figure(title, chart, t("reviews.timeline_note")), volume]
 
     def aspects(self) -> list[Figure]:
@@ -100,7 +103,9 @@ class Figures:
         series[0] = series[0]._replace(intervals=[stance.interval for stance in stances])
         notes = [f"{per_cent(stance.share)} · {self._t('reviews.n_reviews', n=stance.total)}" for stance in stances]
         names = [group.name for group in groups]
-        return [self._bars("group_stances", names, series, "whisker_note", percent=True, notes=notes)] if groups else []
+        links = [self._link("group", name) for name in names]
+        figure = self._bars("group_stances", names, series, "whisker_note", percent=True, notes=notes, links=links)
+        return [figure] if groups else []
 
     def _shares(
         self,

@@ -10,14 +10,18 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from threading import Thread
+from zlib import crc32
 
 import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
 
+from caifeng.crawl.report import Crawled
 from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.output.wording import Language
 from caifeng.records import BEIJING
 from caifeng.store import jobs, revisions
+from caifeng.text.urls import as_typed
+from caifeng.workspace import browsing
 from caifeng.workspace.background.tasks import (
     Analyse,
     AnalyseFilm,
@@ -32,10 +36,10 @@ from caifeng.workspace.background.tasks import (
 from caifeng.workspace.background.uploads import Uploads
 from caifeng.workspace.folder import Folder
 
-CAUGHT_UP = "all results"
-"""The watermark that a `CatchUp` moves."""
+CAUGHT_UP, WORD_LISTS = "all results", "word lists"
+"""The watermarks that a `CatchUp` moves."""
 _MOST_ASKED_FOR, _MOST_UNASKED = 8, 3
-_SECONDS_TO_BEGIN, _SECONDS_BETWEEN_TRIES = 60, 5
+_SECONDS_TO_BEGIN, _SECONDS_BETWEEN_TRIES, _SECONDS_AFTER_FAILING = 60, 5, 600
 
 
 class Jobs:
@@ -60,7 +64,12 @@ class Jobs:
     def get(self, id: int) -> Job:
         if not (row := jobs.get(self._db, id)):
             raise NotFoundError(f"There is no job {id}.")
-        return self._job(row)
+        job = self._job(row)
+        if isinstance(job.task, Crawl) and not job.result.hosts and job.state != "failed":
+            # It is running or was cut short, so only the store knows how far it came.
+            run = as_typed(job.task.urls[0]), row.started, row.ended or time.time()
+            job.result.take(Crawled(browsing.hosts(self._folder, run), 0, 0))
+        return job
 
     def stop(self, id: int) -> Job:
         """What it has stored stays."""
@@ -90,16 +99,18 @@ class Jobs:
             raise CaifengError(f"Job {id} has made no file.")
         return folder_of(self._folder, id) / name
 
-    def caught_up_to(self) -> int:
-        """A number that grows whenever results have taken in something new."""
-        return revisions.watermark(self._db, CAUGHT_UP)
+    def caught_up_to(self) -> tuple[int, int]:
+        """Changes whenever results have taken in something new."""
+        return revisions.watermark(self._db, CAUGHT_UP), revisions.watermark(self._db, WORD_LISTS)
 
     def is_current(self) -> bool:
-        return self.caught_up_to() >= revisions.latest(self._db)
+        return self.caught_up_to() == inputs_of(self._folder)
 
     def catch_up(self, *, anyway: bool = False) -> Job | None:
         """Sees to it that results follow what is stored. Gives the latest job at that, unless they do."""
-        return self._keep("catch up", CatchUp(), again=True) if anyway or not self.is_current() else None
+        if self.is_current() and not anyway:
+            return None
+        return self._keep("catch up", CatchUp(stamp=str(inputs_of(self._folder))), again=True)
 
     def film_report(self, film: str, stamp: str, language: Language) -> Job | None:
         """The job that has analysed the film's reviews or is at it. None while too many others are running."""
@@ -110,8 +121,12 @@ class Jobs:
             return next(map(self._job, jobs.in_slot(self._db, slot)), None)
 
         def serves(job: Job) -> bool:
-            recent = not job.ended or time.time() - job.ended.timestamp() < _SECONDS_BETWEEN_TRIES
-            return job.active or (job.task == task and (recent or (job.state == "done" and not again)))
+            age = time.time() - job.ended.timestamp() if job.ended else 0
+            if job.state == "failed":  # the same inputs would fail again, unless the cause lay elsewhere
+                return age < (_SECONDS_AFTER_FAILING if job.task == task else _SECONDS_BETWEEN_TRIES)
+            if again:
+                return job.active or age < _SECONDS_BETWEEN_TRIES
+            return job.active or (job.task == task and (job.state == "done" or age < _SECONDS_BETWEEN_TRIES))
 
         if (last := held()) and serves(last):
             return last
@@ -148,6 +163,16 @@ class Jobs:
     def list(self) -> list[Job]:
         """Those that were asked for, the newest first."""
         return list(map(self._job, jobs.in_slot(self._db, None)))
+
+
+def inputs_of(folder: Folder) -> tuple[int, int]:
+    """What results are made from: the latest revision, and a digest of the user's word lists and models."""
+    files = (file for pattern in ("*.toml", "*.npz") for file in sorted(folder.path.glob(pattern)))
+    stamps = ""
+    for file in files:
+        with suppress(OSError):
+            stamps += f"{file.name} {file.stat().st_mtime_ns}" if file.name != "caifeng.toml" else ""
+    return revisions.latest(folder.database()), crc32(stamps.encode(errors="replace"))
 
 
 def folder_of(folder: Folder, number: int) -> Path:

@@ -92,7 +92,9 @@ def run_job(path: Path, number: int, attendant: _Attendant | None = None) -> Non
                 perform(workspace, workspace.jobs.get(number).task, result, folder_of(workspace, number))
             state = "failed" if result.problem else "done"
         except KeyboardInterrupt:
-            state = "stopped" if workspace.jobs.get(number).stopping else "interrupted"
+            job = workspace.jobs.get(number)
+            state = "stopped" if job.stopping else "interrupted"
+            result.hosts, result.counts = result.hosts or job.result.hosts, result.counts or job.result.counts
         except (CaifengError, OSError) as error:
             result.problem = without_paths(path, str(error))
         except Exception as error:

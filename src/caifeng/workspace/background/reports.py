@@ -1,6 +1,7 @@
 """Reports that long jobs made, kept with the reviews that they counted, so that each bar and word leads to its own."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import starmap
@@ -9,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from caifeng.errors import CaifengError
+from caifeng.reviews import periods
 from caifeng.reviews.analyser import Judged
 from caifeng.reviews.report.data import Report, Source
 from caifeng.reviews.words import Vocabulary
@@ -45,7 +47,7 @@ def report(folder: Folder, job: int) -> Report:
 
 
 def voices(folder: Folder, job: int, only: Mapping[str, object], part: slice) -> tuple[list[Voice], int]:
-    """A part of those that have these `stars`, `aspect`, `word`, `stance` and `tone`, and how many do."""
+    """A part of those that have these `stars`, `aspect`, `word`, `period` and so on, and how many do."""
     wanted = {name: value for name, value in only.items() if value is not None}
     if "aspect" in wanted and "stance" in wanted:
         wanted["aspect"] = [wanted["aspect"], wanted.pop("stance")]
@@ -57,15 +59,22 @@ def voices(folder: Folder, job: int, only: Mapping[str, object], part: slice) ->
     return [msgspec.json.decode(line.rpartition(b"\t")[2], type=Voice) for line in found[part]], len(found)
 
 
+def has_places(folder: Folder, job: int) -> bool:
+    """A report kept by the first release does not know its reviews' periods and groups."""
+    with _kept(folder, job, _VOICES).open("rb") as file:
+        return b"\tperiod=" in file.readline()
+
+
 def _key(name: str, value: object) -> bytes:
     return b"\t%b=%b\t" % (name.encode(), msgspec.json.encode(value))
 
 
-def _line(voice: Voice) -> bytes:
+def _line(voice: Voice, places: Iterable[tuple[str, str]]) -> bytes:
     """Starts with all that the review can be asked for by, so that only those that are shown need decoding."""
     aspects = {category for category, _, _ in voice.opinions}
     keys = [
         *{"stars": voice.source.stars, "stance": voice.stance, "tone": voice.tone}.items(),
+        *places,
         *(("word", word) for word in voice.words),
         *(("aspect", value) for aspect in aspects for value in (aspect, [aspect, voice.side(aspect)])),
     ]
@@ -81,13 +90,26 @@ def _kept(folder: Folder, job: int, name: str) -> Path:
 def write_report(workspace: Workspace, task: Analyse | AnalyseFilm, folder: Path) -> Report:
     from caifeng.output.files import replacing, write_file
 
-    made, judged = _on_table(workspace, task) if isinstance(task, Analyse) else _on_film(workspace, task)
+    made, judged, groups = _on_table(workspace, task) if isinstance(task, Analyse) else (*_on_film(workspace, task), {})
     counted = sorted((one for one in judged if not one.noise), key=lambda one: -(one.review.likes or 0))
     terms = Vocabulary().terms([one.text for one in counted])
     with replacing(folder / _VOICES) as stream:
-        stream.writelines(map(_line, map(_voice, counted, terms)))
+        stream.writelines(map(_line, map(_voice, counted, terms), _places(counted, groups)))
     write_file(folder / _REPORT, msgspec.json.encode(made))
     return made
+
+
+def _places(counted: Sequence[Judged], groups: Mapping[str, Sequence[Judged]]) -> list[list[tuple[str, str]]]:
+    """Each review's point on the timeline, and its groups."""
+    days = {one.place: periods.day_of(one.review.published) for one in counted if one.review.published}
+    unit = periods.axis(days.values())[0] if days else str
+    places = defaultdict(list)
+    for one in counted:
+        places[one.place].append(("period", unit(days[one.place]) if one.place in days else ""))
+    for name, members in groups.items():
+        for one in members:
+            places[one.place].append(("group", name))
+    return [places[one.place] for one in counted]
 
 
 def _voice(one: Judged, terms: Sequence[str]) -> Voice:
@@ -111,7 +133,7 @@ def _on_film(workspace: Workspace, task: AnalyseFilm) -> tuple[Report, Sequence[
     return reported(merged.film.title, reviews, task.language)
 
 
-def _on_table(workspace: Workspace, task: Analyse) -> tuple[Report, Sequence[Judged]]:
+def _on_table(workspace: Workspace, task: Analyse) -> tuple[Report, Sequence[Judged], Mapping[str, Sequence[Judged]]]:
     file = None if task.upload is None else Uploads(workspace).path(task.upload)
     return workspace.reviews.report_with_reviews(
         file, subject=task.subject, domain=task.domain, by=task.by, language=task.language, columns=task.columns

@@ -8,7 +8,7 @@ from caifeng.store import revisions
 from caifeng.store.locks import locked
 from caifeng.workspace import Workspace
 from caifeng.workspace.background import tasks
-from caifeng.workspace.background.jobs import CAUGHT_UP
+from caifeng.workspace.background.jobs import CAUGHT_UP, WORD_LISTS, inputs_of
 from caifeng.workspace.background.tasks import Result, Task
 from caifeng.workspace.background.uploads import Uploads
 
@@ -34,7 +34,7 @@ def catch_up(workspace: Workspace) -> None:
 
     problems = []
     with locked(workspace.path, "catch-up"):
-        latest = revisions.latest(workspace.database())
+        latest, word_lists = inputs_of(workspace)
         for step in (
             lambda: searching.catch_up(workspace),
             lambda: workspace.topics.update(),
@@ -48,6 +48,7 @@ def catch_up(workspace: Workspace) -> None:
         if problems:
             raise CaifengError("\n".join(problems))
         revisions.set_watermark(workspace.database(), CAUGHT_UP, latest)
+        revisions.set_watermark(workspace.database(), WORD_LISTS, word_lists)
 
 
 @singledispatch
@@ -71,8 +72,8 @@ def _crawl(task: tasks.Crawl, workspace: Workspace, result: Result, _: Path) -> 
         delay=task.delay,
         again=task.again,
     )
-    result.hosts = crawled.hosts
-    result.counts = {"pages": crawled.pages, "new": crawled.new_records, "waiting": crawled.waiting}
+    result.take(crawled)
+    result.counts["new"] = crawled.new_records
 
 
 @_do.register(tasks.Import)

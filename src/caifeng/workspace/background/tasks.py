@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, get_args
 import msgspec
 
 from caifeng.crawl.plan import Again, Plan, Run
-from caifeng.crawl.report import HostReport
+from caifeng.crawl.report import Crawled, HostReport
 from caifeng.film.results import Asked
 from caifeng.output.wording import Language
 from caifeng.records import Domain, Kind, Outcome
@@ -116,6 +116,8 @@ class CatchUp(_Strict):
     """Brings the index, topics, films and products up to date with what is stored."""
 
     do: Literal["catch-up"] = "catch-up"
+    stamp: str | None = None
+    """Tells what was there to take in."""
 
 
 Storing = Crawl | Import | GetFilm | AskShops | Watch | Reread
@@ -146,6 +148,9 @@ class Result:
     """The title of the report that it made."""
     file: str | None = None
     """The name of the file that it made."""
+
+    def take(self, crawled: Crawled) -> None:
+        self.hosts, self.counts = crawled.hosts, {"pages": crawled.pages, "waiting": crawled.waiting}
 
 
 def read_result(text: str) -> Result:

@@ -1,0 +1,59 @@
+"""Says the library's messages, which are English and speak of commands, in a page's language and of its controls.
+
+`rewording.toml` has the messages. Whatever it lacks is left as it was.
+"""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from caifeng.output.wording import Language
+from caifeng.text.files import bundled_toml
+
+GAP = re.compile(r"\{\*?\}")
+_JOINT = re.compile(r"\.(?: |$)|[:;] ")
+_CHINESE_JOINTS = {".": "。", ":": "：", ";": "；"}
+_LONGEST = 2000
+
+
+class _Entry(NamedTuple):
+    words: list[str]
+    pattern: str
+    nested: list[bool]
+    """For each gap, whether it holds a message of its own. The others hold the user's words."""
+    wordings: dict[str, str]
+
+
+def reword(message: object, language: Language) -> str:
+    return "\n".join(_line(line, language) if len(line) < _LONGEST else line for line in str(message).split("\n"))
+
+
+def _line(text: str, language: Language) -> str:
+    """Known messages may follow one another, or follow a name and a colon."""
+    for words, pattern, nested, wordings in _catalogue():
+        if all(part in text for part in words) and (found := re.match(pattern, text)):
+            values = (_line(own, language) if deep else own for own, deep in zip(found.groups(), nested, strict=True))
+            said, rest = wordings[language].format(*values), _line(text[found.end() + 1 :], language)
+            return said + " " * bool(said and rest and language == "en") + rest
+    if not (joint := _JOINT.search(text)) or joint[0] == text:
+        return text
+    head, rest = text[: joint.start()], text[joint.end() :]
+    said = _line(head, language), _line(rest, language)
+    return text if said == (head, rest) else (_CHINESE_JOINTS[joint[0][0]] if language == "zh" else joint[0]).join(said)
+
+
+def messages() -> dict[str, str | dict[str, str]]:
+    return bundled_toml(__file__, "rewording.toml")
+
+
+@cache
+def _catalogue() -> list[_Entry]:
+    """The wordiest first, so that a short message is never taken for a longer one."""
+    entries = []
+    for message, said in messages().items():
+        words, gaps = GAP.split(message), GAP.findall(message)
+        gap = r"((?:(?!\. ).)+?)" if not words[0] else "(.+?)"  # so as not to swallow an earlier sentence
+        pattern = "(.+?)".join(map(re.escape, words)).replace("(.+?)", gap, 1) + r"(?=$|(?<=\.) )"
+        wordings = {"en": GAP.sub("{}", message)} | ({"zh": said} if isinstance(said, str) else said)
+        entries.append(_Entry(words, pattern, ["*" in own for own in gaps], wordings))
+    return sorted(entries, key=lambda entry: -sum(map(len, entry.words)))

@@ -1,0 +1,17 @@
+"""Which language a reader wants."""
+
+from starlette.requests import Request
+
+from caifeng.output.wording import Language
+
+COOKIE = "caifeng_language"
+
+
+def language_of(request: Request) -> Language:
+    chosen = request.query_params.get("lang") or request.cookies.get(COOKIE)
+    return "zh" if (chosen or request.headers.get("accept-language", "zh")).lower().startswith("zh") else "en"
+
+
+def is_api(request: Request) -> bool:
+    """Programs are answered in the library's own words."""
+    return bool(request.scope["path"].startswith("/api/"))

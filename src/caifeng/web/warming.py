@@ -1,0 +1,29 @@
+"""Loads, as the server starts, what the first request to each section would wait for."""
+
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from caifeng.errors import CaifengError
+from caifeng.output.html import prepare
+from caifeng.workspace import Workspace
+
+_JOBS = (
+    *("film.finding", "film.grouping", "film.rulings", "film.showing", "shop.advice", "shop.search"),
+    *("topics.edits", "topics.views", "watch.editing", "watch.listing"),
+)
+
+
+def warm_up(folder: Path) -> None:
+    from caifeng.film.tagging import Title
+    from caifeng.records import Film
+    from caifeng.workspace.film.settings import tagger_of
+    from caifeng.workspace.shop.products import vocabulary_of
+
+    prepare()
+    for name in _JOBS:
+        import_module(f"caifeng.workspace.{name}")
+    # A slip in the user's word lists is reported by the page that needs them.
+    with Workspace(folder) as workspace, suppress(CaifengError):
+        vocabulary_of(workspace)
+        list(tagger_of(workspace).tag([Title(Film(title="采风", genres=("剧情",), synopsis="采风"), ["采风"])]))
