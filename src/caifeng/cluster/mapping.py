@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from caifeng.batches import Map
 from caifeng.errors import UsageError
 
+_MOST_WORKERS = 256
+
 
 def check_place(workers: int | None, cluster: str | None) -> None:
     if workers is not None and cluster is not None:
         raise UsageError("Give --workers or --cluster, not both.")
-    if workers is not None and not 1 <= workers <= 256:
-        raise UsageError(f"--workers must be from 1 to 256, not {workers}.")
+    if workers is not None and not 1 <= workers <= _MOST_WORKERS:
+        raise UsageError(f"--workers must be from 1 to {_MOST_WORKERS}, not {workers}.")
 
 
 @contextmanager

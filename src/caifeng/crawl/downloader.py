@@ -20,6 +20,7 @@ from caifeng.version import __version__
 AGENT = "caifeng"
 MAX_BODY = 32 * 2**20
 MAX_SECONDS = 60.0
+_CONNECT_SECONDS = 15
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/{__version__})"
 _HEADERS = {"User-Agent": USER_AGENT, "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5"}
 _HEADERS_READ = "Content-Type", "ETag", "Last-Modified", "Location", "Retry-After"
@@ -73,7 +74,7 @@ class Downloader:
             connector=aiohttp.TCPConnector(resolver=self.guard, limit=0, ttl_dns_cache=300),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers=_HEADERS,
-            timeout=aiohttp.ClientTimeout(total=MAX_SECONDS, sock_connect=15),
+            timeout=aiohttp.ClientTimeout(total=MAX_SECONDS, sock_connect=_CONNECT_SECONDS),
             max_field_size=2**16,
         )
 

@@ -7,13 +7,14 @@ from selectolax.lexbor import LexborHTMLParser
 from caifeng.errors import CaifengError
 from caifeng.text.files import read_text
 
+_MEGABYTES = 2
 STARTERS = Path(__file__).with_name("starter_feeds.opml")
 
 
 def read_opml(file: Path) -> list[tuple[str, str]]:
     """The name and address of each feed, in folders or not."""
     # Read as HTML, because exports are often not well-formed: a bare & in an address is common.
-    outlines = [node.attributes for node in LexborHTMLParser(read_text(file, megabytes=2)).css("outline[xmlurl]")]
+    outlines = [node.attributes for node in LexborHTMLParser(read_text(file, _MEGABYTES)).css("outline[xmlurl]")]
     if not outlines:
         raise CaifengError(f'{file} lists no feeds. An OPML file has a line <outline xmlUrl="..."/> for each.')
     return [(one.get("title") or one.get("text") or "", one["xmlurl"] or "") for one in outlines]

@@ -7,6 +7,8 @@ from typing import Any
 
 from caifeng.errors import CaifengError
 
+_MEGABYTES = 20
+
 
 @cache
 def bundled_toml(module: str, name: str) -> dict[str, Any]:
@@ -14,7 +16,7 @@ def bundled_toml(module: str, name: str) -> dict[str, Any]:
     return tomllib.loads((Path(module).parent / name).read_text(encoding="utf-8"))
 
 
-def read_text(file: Path, megabytes: int = 20) -> str:
+def read_text(file: Path, megabytes: int = _MEGABYTES) -> str:
     from caifeng.text.decoding import decode
 
     try:

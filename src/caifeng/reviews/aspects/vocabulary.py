@@ -13,6 +13,7 @@ from caifeng.reviews import domains
 from caifeng.text.files import bundled_toml, parse_toml, read_text
 from caifeng.text.normalise import fold
 
+_MEGABYTES = 1
 OVERALL = "整体"
 OTHER = "其他"
 
@@ -107,7 +108,7 @@ def _read(tables: Mapping[str, Any], kind: str | None) -> Iterator[tuple[str, Se
 
 
 def _users(path: Path) -> dict[str, Any]:
-    text = "\n".join(normalize("NFKC", read_text(path, megabytes=1)).splitlines())
+    text = "\n".join(normalize("NFKC", read_text(path, _MEGABYTES)).splitlines())
     tables = parse_toml(text, path, 'Write it with straight quotes: ["续航"], then aspects = "电池 待机".')
     if not tables:
         raise CaifengError(f"{path} holds no words.")
