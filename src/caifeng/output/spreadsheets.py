@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -26,6 +28,7 @@ _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS, _XLSX_DIGITS = 1_048_575, 16_384, 3
 # Apostrophes that were there already get one more, so that reading can always take one away.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _LIST_MARKS = re.compile(r"[/|、;；,，\[]")
+_EMPTY: tuple[object, ...] = ({}, (), [])
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
@@ -75,7 +78,7 @@ def _grid(rows: Iterable[Row], header: Sequence[str] | None) -> Iterator[Iterabl
 
 def _flat(value: object) -> str:
     """What has no cell type of its own: a list of plain words as `剧情 / 爱情`, anything else as JSON."""
-    if value in ({}, (), []):
+    if value in _EMPTY:
         return ""
     if isinstance(value, list | tuple) and all(isinstance(v, str) and v and not _LIST_MARKS.search(v) for v in value):
         return " / ".join(value)
@@ -84,7 +87,8 @@ def _flat(value: object) -> str:
 
 def _write_csv(grid: Iterable[Iterable[object]], stream: BinaryIO) -> None:
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
+    stream.write(BOM_UTF8)
+    text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
     csv.writer(text).writerows([None if value is None else _csv_cell(value) for value in row] for row in grid)
     text.detach()
 
@@ -92,16 +96,21 @@ def _write_csv(grid: Iterable[Iterable[object]], stream: BinaryIO) -> None:
 def _csv_cell(value: object) -> object:
     if not isinstance(value, str):
         if isinstance(value, datetime):
-            return _beijing(value).isoformat(" ")
+            return _time_text(value)
         if isinstance(value, (int, float, Decimal)):
             return value
         value = _flat(value)
     return "'" + value if _FORMULA.match(value) else value
 
 
+@lru_cache(4096)
+def _time_text(time: datetime) -> str:
+    return _beijing(time).isoformat(" ")
+
+
 def _beijing(time: datetime) -> datetime:
     """Spreadsheets know no time zones."""
-    return time.astimezone(BEIJING).replace(tzinfo=None) if time.tzinfo else time
+    return datetime.combine(there := time.astimezone(BEIJING), there.time()) if time.tzinfo else time
 
 
 def _write_xlsx(sheets: Mapping[str, Iterable[Iterable[Any]]], stream: BinaryIO, path: Path) -> None:

@@ -1,12 +1,13 @@
 """Articles, films, reviews and offers as they were observed."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import MISSING, astuple, dataclass
 from datetime import datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 from zlib import crc32
 
@@ -54,7 +55,7 @@ class Packed(NamedTuple):
     published: float | None
     subject: str | None
     fields: str
-    changing: list[tuple[str, str]]
+    changing: Sequence[tuple[str, str]]
 
 
 def key_of(record: Record) -> bytes:
@@ -71,14 +72,13 @@ def checksum(row: Packed) -> int:
 
 def pack(records: Iterable[Record], origin: str, observed: datetime) -> list[Packed]:
     """`origin` is a page's URL or a file's name. `observed` serves the records that carry no time of their own."""
-    packed = []
+    packed, default_time = [], observed.timestamp()
     for record in records:
+        names, values_of = _stored_fields(record.kind)
         fields = {
             name: value
-            for name in record.__dataclass_fields__
-            if name not in ("kind", "changing", "observed")
-            and (value := getattr(record, name)) is not None
-            and (value or value not in _EMPTY)
+            for name, value in zip(names, values_of(record), strict=True)
+            if value is not None and (value or value not in _EMPTY)
         }
         if part := fields.pop("part", None):
             fields["parts"] = {part: fields.get("text", "")}
@@ -88,65 +88,74 @@ def pack(records: Iterable[Record], origin: str, observed: datetime) -> list[Pac
                 key_of(record),
                 record.kind,
                 origin,
-                (record.observed or observed).timestamp(),
+                record.observed.timestamp() if record.observed else default_time,
                 published and published.timestamp(),
                 record.subject_id or record.subject if isinstance(record, Review) else None,
                 _encode(fields).decode(),
-                [(name, str(fields[name])) for name in record.changing if name in fields],
+                [(name, str(fields[name])) for name in record.changing if name in fields] if record.changing else (),
             )
         )
     return packed
 
 
+@cache
+def _stored_fields(kind: Kind) -> tuple[list[str], Callable[[Record], tuple[Any, ...]]]:
+    """`observed` is kept beside them, so that seeing a record again is no change to it."""
+    names = [name for name in RECORD_TYPES[kind].__dataclass_fields__ if name not in ("kind", "changing", "observed")]
+    return names, attrgetter(*names)
+
+
 def add(db: Database, batch: Sequence[Packed], source: int | None = None, lines: Sequence[int] = ()) -> Added:
-    """Stores up to a few thousand records. Of two sightings the later wins, field by field, but erases nothing.
+    """Stores up to 30,000 records. Of two sightings the later wins, field by field, but erases nothing.
 
     They come from their origin's page, unless a file's `source` and their `lines` in it are given.
     """
     if not batch:
         return Added()
     with db.transaction():
-        held = {
-            key: (observed, fields)
-            for key, observed, fields in db.run(
-                f"SELECT key, observed, fields FROM records WHERE key IN ({','.join('?' * len(batch))})",
-                [row.key for row in batch],
-            )
-        }
-        before, changed, seen_again = len(held), [], []
+        sql = f"SELECT key, n, observed, fields FROM records WHERE key IN ({','.join('?' * len(batch))})"
+        held = {key: rest for key, *rest in db.run(sql, [row.key for row in batch])}
+        last = first = db.value("SELECT max(n) FROM records") or 0
+        changed, seen_again, numbers = [], [], []
         for row in batch:
             if row.key not in held:
-                changed.append(row)
+                n = last = last + 1
+                changed.append((n, *row[:-1]))
             else:
-                observed, fields = held[row.key]
+                n, observed, fields = held[row.key]
                 earlier, later = sorted([(observed, fields), (row.observed, row.fields)], key=itemgetter(0))
                 merged, confirmed = _merge(earlier[1], later[1])
                 row = row._replace(observed=later[0] if confirmed else earlier[0], fields=merged)
                 if merged != fields and msgspec.json.decode(merged) != msgspec.json.decode(fields):
-                    changed.append(row)
+                    changed.append((n, *row[:-1]))
                 elif row.observed > observed:
-                    seen_again.append((row.observed, row.key))
-            held[row.key] = row.observed, row.fields
+                    seen_again.append((row.observed, n))
+            held[row.key] = [n, row.observed, row.fields]
+            numbers.append(n)
         db.run_many(
-            """INSERT INTO records (key, kind, origin, observed, published, subject, fields, revision)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (key) DO UPDATE SET observed = excluded.observed, fields = excluded.fields,
+            """INSERT INTO records (n, key, kind, origin, observed, published, subject, fields, revision)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (n) DO UPDATE SET observed = excluded.observed, fields = excluded.fields,
                 published = coalesce(excluded.published, published), revision = excluded.revision""",
-            ((*row[:-1], n) for row, n in zip(changed, revisions.issue(db, "revision", len(changed)), strict=True)),
+            ((*row, n) for row, n in zip(changed, revisions.issue(db, "revision", len(changed)), strict=True)),
         )
-        db.run_many("UPDATE records SET observed = max(observed, ?) WHERE key = ?", seen_again)
+        db.run_many("UPDATE records SET observed = max(observed, ?) WHERE n = ?", seen_again)
         db.run_many(
-            "INSERT OR IGNORE INTO history SELECT n, ?, ?, ? FROM records WHERE key = ?",
-            ((name, row.observed, value, row.key) for row in batch for name, value in row.changing),
-        )
-        db.run_many(
-            "INSERT OR IGNORE INTO sightings SELECT ?, ?, ?, n, ? FROM records WHERE key = ?",
+            "INSERT OR IGNORE INTO history VALUES (?, ?, ?, ?)",
             (
-                (source or source_of(row.origin), line, row.observed, checksum(row), row.key)
-                for row, line in zip(batch, lines or [0] * len(batch), strict=True)
+                (n, name, row.observed, value)
+                for row, n in zip(batch, numbers, strict=True)
+                for name, value in row.changing
             ),
         )
-    new = len(held) - before
+        db.run_many(
+            "INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?, ?)",
+            (
+                (source or source_of(row.origin), line, row.observed, n, checksum(row))
+                for row, n, line in zip(batch, numbers, lines or [0] * len(batch), strict=True)
+            ),
+        )
+    new = last - first
     return Added(new, len(changed) - new, len(batch) - len(changed))
 
 
@@ -217,14 +226,26 @@ def is_readable(kind: str, observed: float, fields: Any) -> bool:
 
 @cache
 def _decoder(cls: type) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(cls)
+    """Into a struct with the record's fields, since msgspec is slow to fill in the defaults of a dataclass."""
+    fields = [(f.name, f.type, _default(f)) for f in dataclasses.fields(cls)]
+    return msgspec.json.Decoder(msgspec.defstruct(cls.__name__, fields, kw_only=True, gc=False))
+
+
+def _default(field: dataclasses.Field[Any]) -> Any:
+    if field.default_factory is not MISSING:
+        return msgspec.field(default_factory=field.default_factory)
+    return msgspec.field() if field.default is MISSING else field.default
+
+
+@lru_cache(64)
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(int(seconds), BEIJING)
 
 
 def _unpack(cls: type, observed: float, fields: str) -> Any:
     try:
-        record = _decoder(cls).decode(fields)
+        values = _decoder(cls).decode(fields)
     except msgspec.DecodeError as error:
         raise DamagedError("A stored record") from error
-    # Kept beside the fields, so that seeing a record again is no change to it. Nobody else holds this one yet.
-    object.__setattr__(record, "observed", datetime.fromtimestamp(int(observed), BEIJING))
-    return record
+    values.observed = _moment(observed)
+    return msgspec.convert(values, cls, from_attributes=True)

@@ -1,9 +1,8 @@
 """What a workspace holds, as rows and as files that import again unchanged."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from functools import cache
-from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,12 +54,7 @@ def is_archive(file: str | Path) -> bool:
 
 
 def record_row(record: Record) -> dict[str, object]:
-    return dict(zip(_field_names(record.kind), _field_getter(record.kind)(record), strict=True))
-
-
-@cache
-def _field_getter(kind: Kind) -> Callable[[Record], tuple[object, ...]]:
-    return attrgetter(*_field_names(kind))
+    return {name: getattr(record, name) for name in _field_names(record.kind)}
 
 
 @cache

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path, PurePath
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from caifeng.batches import batched
 from caifeng.errors import CaifengError, check_choice
@@ -25,6 +25,7 @@ from caifeng.workspace.files.sparing import sparing_the_rest
 from caifeng.workspace.folder import Folder
 
 _BATCH = 2000
+_REVIEW_BATCH = 10_000  # they are short and come in millions, and each commit rewrites much of the index of keys
 
 
 @dataclass(slots=True)
@@ -73,11 +74,8 @@ def import_file(folder: Folder, path: str | Path, *, kind: Kind | None, columns:
     return job.result
 
 
-class _Found(NamedTuple):
-    line: int
-    record: Record
-    writer: object = None
-    """Tells a review from its like in the same file, though the record cannot: a masked name, say."""
+_Found = tuple[int, Record, object]
+"""A line, its record, and what else tells a review from its like in the same file: a masked name, say."""
 
 
 @dataclass
@@ -115,7 +113,8 @@ class _Import:
                 )
                 # Read as another kind, a table gives other records, and corrects none.
                 source = f"{digest} {layout.shape} {layout.table.name.removeprefix(file.name)}"
-                self._store(_records(layout, faults), source, file.name, file.modified)
+                size = _REVIEW_BATCH if layout.shape == "review" else _BATCH
+                self._store(_records(layout, faults), source, file.name, file.modified, size)
         self.result.unreadable += faults.counts[Faults.ROW]
 
     def _take_pages(self, file: File, format: Format) -> bool:
@@ -132,7 +131,9 @@ class _Import:
             if reading.refusal:
                 refused = refused or reading
             elif format in ("har", "reply"):
-                self._store((_Found(line, r) for r in reading.records), f"{digest()} {line}", file.name, page.fetched)
+                self._store(
+                    ((line, r, None) for r in reading.records), f"{digest()} {line}", file.name, page.fetched, _BATCH
+                )
             else:
                 self._store_page(page, reading, file.name)
         # JSON that a site's parser cannot make out may well be a table of that site's data.
@@ -150,9 +151,9 @@ class _Import:
         self.result.count(packed.records, added)
         self._show_progress()
 
-    def _store(self, found: Iterable[_Found], source: str, name: str, observed: datetime) -> None:
+    def _store(self, found: Iterable[_Found], source: str, name: str, observed: datetime, size: int) -> None:
         origin, namesakes = PurePath(name).name, _Namesakes()
-        for some in batched(found, _BATCH):
+        for some in batched(found, size):
             lines, read, writers = zip(*some, strict=True)
             batch = list(map(namesakes.tell_apart, read, writers, records.pack(read, origin, observed)))
             db = self.folder.database(create=True)
@@ -207,6 +208,6 @@ def _records(layout: Layout, faults: Faults) -> Iterator[_Found]:
     author = layout.fields.get("author", "")
     for number, cells, fields in record_fields(layout, faults):
         if may_be_empty or any(map(fields.get, content)):
-            yield _Found(number, cls(**fields), number if layout.exported else str(cells.get(author) or ""))
+            yield number, cls(**fields), number if layout.exported else str(cells.get(author) or "")
         else:
             faults.add(Faults.ROW, layout.table.name, number, f"it has no {CONTENT[layout.shape][0]}", shown(cells))
