@@ -11,8 +11,8 @@ from typing import NamedTuple
 from caifeng.text.normalise import fold, squeeze
 
 _LETTER = "a-zß-öø-ɏα-ωа-я"
-_TOKEN = re.compile(rf"[{_LETTER}]+|\d+|[^\W_]|[，。；！？、\n]|[,;!?](?<!\d,)")
-_BREAKS = dict.fromkeys("，。；！？、\n,;!?", "‖")
+# A run of Chinese characters, another token, or a break.
+_TOKENS = re.compile(rf"([一-龥]+)|([{_LETTER}]+|\d+|[^\W_])|[，。；！？、\n]|[,;!?](?<!\d,)")
 _BEFORE, _WIDTH = 24, 90
 
 
@@ -23,8 +23,7 @@ class Snippet(NamedTuple):
 
 def tokens(text: str) -> str:
     """With a mark between clauses, so that `这样，式子` does not hold `样式`."""
-    found = _TOKEN.findall(fold(text))
-    return " ".join(map(_BREAKS.get, found, found))
+    return " ".join([" ".join(run) if run else token or "‖" for run, token in _TOKENS.findall(fold(text))])
 
 
 def phrases(query: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise, takewhile
 
 from caifeng.sources.article.layout import Box, Layout, Line
@@ -17,7 +18,8 @@ from caifeng.sources.article.lines import (
 )
 from caifeng.sources.page_words import pattern
 
-_FURNITURE, _BODY = pattern("furniture"), pattern("body")
+_BODY = pattern("body")
+_names_furniture = lru_cache(4096)(pattern("furniture").search)  # a page has many boxes of each name
 _FURNITURE_TAGS = frozenset(("nav", "aside", "footer", "dialog"))
 _CONTAINERS = frozenset(("div", "article", "section", "main", "td"))
 
@@ -95,7 +97,7 @@ def _furniture(layout: Layout, worth: Sequence[float], headline: range | None) -
     held = [0.0, *accumulate(worth)]
     for box in layout.boxes:
         prose = held[box.end] - held[box.start]
-        if prose and (box.hidden or box.tag in _FURNITURE_TAGS or _FURNITURE.search(box.name)):
+        if prose and (box.hidden or box.tag in _FURNITURE_TAGS or _names_furniture(box.name)):
             if headline and box.end > headline.start:
                 comes_first = held[box.start] - held[headline.stop] < 20 and prose > held[-1] / 2
                 if box.start <= headline.start or comes_first:

@@ -62,7 +62,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
         return layout
     hidden = {node.mem_id for node in tree.css(_HIDDEN)}
     box = Box(tree.body, "body", None, 0)
-    pen = _Pen(layout.lines)
+    pen = _Pen(lines := layout.lines)
     opened = [(tree.body, "body")]
     node = tree.body.first_child
     while opened:
@@ -70,8 +70,9 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
             node, tag = opened.pop()
             if tag not in _INLINE:
                 pen.end_line(box)
-                box.end = len(layout.lines)
-                layout.boxes += [box] * (box.end > box.start)
+                box.end = len(lines)
+                if box.end > box.start:
+                    layout.boxes.append(box)
                 box = box.parent or box
             pen.links -= tag == "a" and "href" in node.attrs
         elif (tag := node.tag or "-comment") == "-text":
@@ -81,7 +82,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
         elif tag not in _UNSEEN and (child := node.first_child) and not (tag in _INLINE and node.mem_id in hidden):
             if tag not in _INLINE:
                 pen.end_line(box)
-                box = Box(node, tag, box, len(layout.lines), hidden=node.mem_id in hidden)
+                box = Box(node, tag, box, len(lines), 0, node.mem_id in hidden)
             pen.links += tag == "a" and "href" in node.attrs
             opened.append((node, tag))
             node = child
