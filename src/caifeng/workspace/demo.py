@@ -53,8 +53,8 @@ def run_demo(workspace: Workspace) -> Demo:
         roots = {servers.enter_context(serving(own)): name for name, own in sites(datetime.now(BEIJING).date()).items()}
         workspace.database(create=True)
         (workspace.path / _ROOTS).write_text("\n".join(roots), encoding="utf-8")
-        for root in roots:  # in turn, so that records get the same ids each time
-            workspace.crawl(root, delay=0)
+        for root in roots:  # one page at a time, so that records get the same ids each time
+            workspace.crawl(root, delay=0, concurrency=1)
     catch_up(workspace)
     reviews = workspace.film.show(_REVIEWED).report
     assert reviews
