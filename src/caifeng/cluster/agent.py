@@ -67,9 +67,9 @@ class Agent:
 
     @cached_property
     def _downloader(self) -> Downloader:
-        downloader, loop = self._equipment.downloader(), asyncio.get_running_loop()
+        downloader = self._equipment.downloader()
         # Dask drops an actor without a word when its client is gone, whether that ended or was killed.
-        weakref.finalize(self, lambda: asyncio.run_coroutine_threadsafe(downloader.close(), loop)).atexit = False
+        weakref.finalize(self, _close, downloader, asyncio.get_running_loop())
         return downloader
 
     async def _do(self, number: int, job: Job) -> None:
@@ -91,3 +91,8 @@ class Agent:
 
     async def _read(self, page: Page) -> Reading:
         return await asyncio.get_running_loop().run_in_executor(self._reader, self._equipment.read, page)
+
+
+def _close(downloader: Downloader, loop: asyncio.AbstractEventLoop) -> None:
+    if loop.is_running():
+        asyncio.run_coroutine_threadsafe(downloader.close(), loop)

@@ -1,6 +1,7 @@
 """Batches as Dask tasks. The scheduler shares them out, and runs again those that a lost worker had."""
 
 import asyncio
+import sys
 import threading
 from concurrent.futures import Future
 from contextlib import AsyncExitStack
@@ -31,7 +32,8 @@ class DaskPool(Pool):
         return asyncio.run_coroutine_threadsafe(self._cluster.unless_failed(self._run(function, batch)), self._loop)
 
     def close(self) -> None:
-        if self._thread.is_alive():
+        # A job whose results were not all read may be closed only as Python exits, when no thread runs any more.
+        if self._thread.is_alive() and not sys.is_finalizing():
             asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
