@@ -124,10 +124,11 @@ def needs(data, count=300_000):
             workspace.shop.recommend(need)
             return time.process_time() - started
 
-        first, later = seconds(NEEDS[0]), [1000 * seconds(need) for need in NEEDS]
+        other, first = seconds(NEEDS[3]), seconds(NEEDS[0])
+        later = [1000 * seconds(need) for need in NEEDS]
         sizes = [f"{records.count(workspace.database(), kind):,}" for kind in ("offer", "review")]
-        headers = ["offers", "reviews", "first call, CPU s", "then, median ms", "slowest ms"]
-        print_table(headers, [[*sizes, first, median(later), max(later)]])
+        headers = ["offers", "reviews", "first call, CPU s", "first for telephones", "then, median ms", "slowest ms"]
+        print_table(headers, [[*sizes, other, first, median(later), max(later)]])
 
 
 if __name__ == "__main__":

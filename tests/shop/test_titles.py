@@ -71,6 +71,14 @@ def test_reads_what_the_price_buys(title, quantity):
         (PHONE, "小米 P70 手机 8GB+128GB 黑色", "different"),
         (COOLER, "美的空调挂机 KFR-35GW/N8ABC1 以旧换新", "same"),
         (COOLER, COOLER.replace("ABC1", "XYZ3"), "different"),
+        ("格力 空调 KFR-35GW/NhGc1B", "格力 空调 KFR-35GW/(35575)FNhAc-A1", "different"),
+        ("海尔 XQG100-B12726 洗衣机", "海尔 XQG100-HB12726 洗衣机", "different"),
+        ("九阳 L18-Y915S 破壁机", "九阳破壁机 Y915S 家用", "same"),
+        ("华为 CP60 无线充电器", "适用华为 CP60 无线充电器", "different"),
+        ("惠普 CF218A 黑色硒鼓", "绘岚惠普CF218A硒鼓 黑色", "different"),
+        ("索尼 NP-FW50 电池", "沣岚索尼NP-FW50电池", "different"),
+        ("七彩虹 B450M-G 主板", "七彩虹 B450M-HD 主板", "different"),
+        ("联想 小新Air 14英寸 笔记本", "联想 小新Air 13.3英寸 笔记本", "different"),
         (CREAM, "【预售】CHANDO/自然堂雪域精粹滋润霜 50g 保湿", "same"),
         (CREAM, CREAM.replace("50g", "50g*2"), "variant"),
         (CREAM, "自然堂 雪域精粹滋润乳50g 补水", "different"),
@@ -86,6 +94,15 @@ def test_relation_either_way_round(left, right, relation):
     for pair in ((left, right), (right, left)):
         found, evidence = relate(*map(read, pair), vocabulary())
         assert (found, bool(evidence)) == (relation, True)
+
+
+def test_the_shops_word_for_an_obscure_brand_outweighs_the_one_that_is_copied_or_fitted():
+    assert read("苹果iPhone11钢化膜", "朗岚").brand == read("Air苹果无线蓝牙耳机", "朗岚").brand == "朗岚"
+    assert read("苹果iPhone11钢化膜", "其他").brand == read("苹果 iPhone 11 手机", "朗岚").brand == "苹果"
+
+
+def test_a_narrow_kind_is_not_outvoted_by_its_broader_names():
+    assert read("戴尔无线键鼠套装KM714激光无线鼠标 超薄无线键盘").kind == "键鼠"
 
 
 def test_books_are_known_by_isbn_and_publisher():

@@ -8,8 +8,9 @@ import pytest
 from caifeng.errors import CaifengError, UsageError
 from caifeng.records import BEIJING, Offer, Review
 from caifeng.shop.advice import pages
+from caifeng.shop.advice.results import Specification
 from caifeng.shop.results import Price
-from caifeng.store import records
+from caifeng.store import evidence, records
 
 NOW = datetime.now(BEIJING)
 HUAWEI, XIAOMI, OPPO = "华为 P70 手机 8GB+128GB", "小米 14 手机 8GB+128GB", "OPPO K9 手机 8GB+128GB"
@@ -157,6 +158,67 @@ def test_a_stated_fact_outweighs_a_little_more_praise(store, ask):
     best, worst = "格力 KFR-35GW 一级能效 空调", "美的 KFR-26GW 三级能效 空调"
     store(offer("a", best, review_tags={"省电": 40}), offer("b", worst, review_tags={"省电": 49}))
     assert titles(ask("省电的空调")) == [best, worst]
+
+
+def test_a_wish_goes_either_way_by_the_stated_figure(store, ask):
+    tags = {"屏幕清晰": 50}
+    store(offer("a", HUAWEI + " 6.9英寸", review_tags=tags), offer("c", OPPO, review_tags=tags))
+    store(offer("b", XIAOMI, review_tags=tags, specs={"主屏幕尺寸（英寸）": "5.8英寸"}))
+    assert titles(ask("屏幕大的手机")) == [HUAWEI + " 6.9英寸", OPPO, XIAOMI]
+    small = ask("屏幕小的手机").picks[0]
+    assert (small.title, small.specifications[0]) == (XIAOMI, Specification("screen", "5.8英寸", 1, 0, 1, 0, 0))
+
+
+def test_where_nothing_is_stated_the_buyers_words_give_the_direction(store, ask):
+    store(
+        offer("a", HUAWEI),
+        offer("b", XIAOMI),
+        *reviews("a", 9, "声音不大，很满意"),
+        *reviews("b", 8, "声音很大，很满意"),
+    )
+    assert titles(ask("声音大的手机")) == [XIAOMI, HUAWEI]
+
+
+def test_equal_praise_is_worth_more_in_the_class_that_the_budget_buys(store, ask):
+    tags = {"拍照效果好": 200}
+    store(offer("a", HUAWEI, 700, review_tags={"拍照效果好": 300}), offer("b", XIAOMI, 2700, review_tags=tags))
+    assert [(pick.title, pick.humble) for pick in ask("3000以内 拍照好的手机").picks] == [
+        (XIAOMI, False),
+        (HUAWEI, True),
+    ]
+    assert titles(ask("便宜 拍照好的手机")) == [HUAWEI, XIAOMI]
+
+
+def test_a_weak_machine_loses_and_the_figures_are_those_of_the_offer_shown(store, ask):
+    weak, sound = "华硕 K505 笔记本 赛扬N4000 4G 256G", "惠普 X14 笔记本 i5-8265U 8G 256G"
+    store(offer("a", weak, review_tags={"散热好": 300}), offer("b", sound, review_tags={"散热好": 200}))
+    store(offer("dear", "惠普 X14 笔记本 i7-8565U 16G 512G", 2500))
+    first, _ = ask("散热好的笔记本").picks
+    assert (first.title, [own.stated for own in first.specifications]) == (sound, ["i5-8265U", "8GB"])
+
+
+def test_a_makers_record_in_the_kind_counts_and_thin_evidence_is_flagged(store, ask):
+    store(
+        offer("a", "岚音 A100 耳机", review_tags={"音质好": 15}),
+        offer("b", "索尼 W200 耳机", review_tags={"音质好": 12}),
+    )
+    store(*(offer(f"w{n}", f"索尼 W{n}00 耳机", 9000, review_tags={"音质好": 5}) for n in (3, 4, 5)))
+    store(*(offer(f"m{n}", f"岚音 M{n}00 鼠标", review_tags={"手感好": 5}) for n in (3, 4, 5)))
+    picks = ask("3000以内 音质好的耳机").picks
+    assert [(pick.maker, pick.maker_products, pick.basis.thin) for pick in picks] == [
+        ("索尼", 3, True),
+        ("岚音", 0, True),
+    ]
+
+
+def test_reviews_of_other_kinds_wait_until_they_are_asked_for(store, ask, workspace, db):
+    store(
+        *reviews(None, 5, GOOD, subject=HUAWEI), *reviews(None, 5, "声音很小，非常满意", subject="格力 KFR-35GW 空调")
+    )
+    assert (titles(ask("手机")), len(evidence.unlinked(db))) == ([HUAWEI], 1)
+    assert titles(ask("静音的空调")) == ["格力 KFR-35GW 空调"]
+    (workspace.path / "goods.toml").write_text('brands = ["青岚"]', "utf-8")
+    assert titles(ask("手机")) == [HUAWEI]
 
 
 def test_products_are_compared_in_a_variant_that_they_share(store, workspace, tmp_path):

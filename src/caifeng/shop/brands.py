@@ -9,6 +9,8 @@ from caifeng.text.normalise import fold
 
 _TWO_NAMES = re.compile(r"[一-鿿]{2,6} ?\([a-z][a-z .&'-]*\)|[a-z][a-z.&'-]+/[一-鿿]{2,4}")
 _FIRST_WORD = re.compile(r"[一-鿿]{2,4}(?=[ a-z\d【])|[a-z]{3,}(?= [^\d]|[一-鿿【])")
+_RUNS_INTO = re.compile(r"[一-鿿]{2,4}")
+"""Before a listed brand, as in 绘威惠普硒鼓."""
 _NEAR = 15
 
 
@@ -19,16 +21,22 @@ def brand_in(
     named = [mention for mention in mentions if not within(mention.start, asides)]
     head = text[next((m.end for m in mentions if m.role == "talk" and not m.start), 0) :].lstrip()
     listed, place = listed_brand(named, known)
-    if listed and place <= len(text) - len(head):
+    # Accessories name the brand that they fit, and imitations the one that they copy.
+    fits = known.department.get(kind or "") == "accessories" or kind == "电池"
+    stated = brand_named(stated, known)
+    is_obscure = bool(stated) and stated not in known.brands
+    if listed and place <= len(text) - len(head) and not (fits and is_obscure):
         return listed
     if pair := _TWO_NAMES.match(head):
         return brand_named(pair[0], known)
-    if (stated := brand_named(stated, known)) and stated in text:
+    if stated and (stated in text or is_obscure):
         return stated
-    first = _FIRST_WORD.match(head)
-    unlisted = first[0] if first and kind and _is_name(first[0], known) else None
-    # Accessories name the brand that they fit.
-    if listed and not (unlisted and (place > _NEAR or known.department.get(kind or "") == "accessories")):
+    names = (
+        _FIRST_WORD.match(head) if kind else None,
+        _RUNS_INTO.fullmatch(text, len(text) - len(head), place) if listed and fits else None,
+    )
+    unlisted = next((name[0] for name in names if name and _is_name(name[0], known)), None)
+    if listed and not (unlisted and (place > _NEAR or fits)):
         return listed
     return stated or unlisted
 
@@ -55,7 +63,8 @@ def brand_named(text: str | None, known: Vocabulary) -> str | None:
     if listed := listed_brand(mentions, known)[0]:
         return listed
     name = re.search(r"[一-鿿]{2,}", folded) or re.search(r"[a-z][a-z\d&'-]+", folded)
-    return name[0] if name and not any(mention.role == "kind" for mention in mentions) else None
+    is_brand = name and name[0] not in known.unbranded and not any(mention.role == "kind" for mention in mentions)
+    return name[0] if name and is_brand else None
 
 
 def _is_name(word: str, known: Vocabulary) -> bool:

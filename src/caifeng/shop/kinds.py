@@ -9,7 +9,9 @@ from caifeng.shop.vocabulary import Mention, Vocabulary
 
 BOOK, _ACCESSORY, _COMPUTER = "图书", "配件", "电脑"
 _MEMORY_PAIR = re.compile(MEMORY_PAIR)
-_SPECIFIED = re.compile(r"(?<![a-z\d])[ir][3579](?![a-z\d])|\d[gb]内存|酷睿|奔腾|赛扬|锐龙|独显|核显|[双四六八]核")
+_SPECIFIED = re.compile(
+    r"(?<![a-z\d])[ir][3579](?![a-z\d])|\d[gb]内存|酷睿|奔腾|赛扬|锐龙|独显|核显|[双四六八]核|wlan版|a1\dx?芯片"
+)
 _FITTING = re.compile(r"[壳套膜包罩垫架](?![装餐件邮含机组])|专用(?= |$)")
 """After a kind, these make a thing for it."""
 _BREAK = re.compile(r"[ +(带含送赠]")
@@ -43,6 +45,9 @@ def kinds_in(text: str, mentions: Sequence[Mention], asides: Spans, known: Vocab
     votes = {kind: (max(own) + sum(own)) / 2 for kind, own in cast.items()}
     _pass_on(votes, _ACCESSORY, [kind for kind in votes if known.department[kind] == "accessories"], 1)
     _pass_on(votes, _COMPUTER, [kind for kind in votes if kind in known.families[_COMPUTER]], 0.3)
+    for narrow, broad in known.broader.items():
+        if narrow in votes:
+            votes[narrow] += sum(min(votes.get(kind, 0), votes[narrow]) for kind in broad) * 0.7
     least = 0.3 * max(votes.values(), default=0)
     return tuple(kind for kind in sorted(votes, key=votes.__getitem__, reverse=True) if votes[kind] >= least)
 

@@ -159,19 +159,27 @@ def _names_in_common(left: Title, right: Title, coded: bool, known: Vocabulary) 
 def conflicts(left: Title, right: Title, known: Vocabulary) -> Iterator[str]:
     if left.brand and right.brand and _other_brands(left, right, known):
         yield f"brand: {left.brand} against {right.brand}"
+    for copy, own in ((left, right), (right, left)):
+        if copy.for_others and not copy.brand and own.brand and own.brand in copy.text:
+            yield f"only one is by {own.brand}: the other fits its goods"
     if left.accessory != right.accessory and not (left.kind in right.kinds and right.kind in left.kinds):
         yield f"only one is an accessory: {left.kind if left.accessory else right.kind}"
     if left.kind and right.kind and _other_kinds(left, right, known):
         yield f"kind: {left.kind} against {right.kind}"
-    if left.models and right.models and (pair := _other_models(left, right)):
+    if left.models and right.models and (pair := _other_models(left, right) or _other_tails(left, right, known)):
         yield f"model: {pair[0]} against {pair[1]}"
     if left.lines and right.lines and left.lines[0] not in right.text and right.lines[0] not in left.text:
         yield f"line: {left.lines[0]} against {right.lines[0]}"
     if lone := _lone_grade(left, right) or _lone_grade(right, left):
         yield f"only one is {lone}"
-    if left.screens and right.screens and min(abs(a - b) for a in left.screens for b in right.screens) > 0.85:
+    if left.screens and right.screens and not any(_is_one_size(a, b) for a in left.screens for b in right.screens):
         yield f"size: {left.screens[0]:g} against {right.screens[0]:g} inches"
     yield from differences(left.divisions, right.divisions)
+
+
+def _is_one_size(inches: float, other: float) -> bool:
+    """Sellers round 15.6 down and 31.5 up."""
+    return int(inches) == int(other) or abs(inches - other) <= 0.5
 
 
 def _other_brands(left: Title, right: Title, known: Vocabulary) -> bool:
@@ -179,7 +187,9 @@ def _other_brands(left: Title, right: Title, known: Vocabulary) -> bool:
     ours, theirs = left.brand or "", right.brand or ""
     if ours == theirs or (ours in known.brands and theirs in known.brands):
         return ours != theirs
-    return left.accessory or not (ours in right.text[:20] or theirs in left.text[:20])
+    return known.department.get(left.kind or "") in ("accessories", "parts") or not (
+        ours in right.text[:20] or theirs in left.text[:20]
+    )
 
 
 def _other_kinds(left: Title, right: Title, known: Vocabulary) -> bool:
@@ -208,6 +218,20 @@ def _other_models(left: Title, right: Title) -> tuple[Model, Model] | None:
         return ours[0], theirs[0]
     siblings = ((a, b) for a in ours for b in theirs if a.series == b.series and 0 in (a.compound, b.compound))
     return next(((a, b) for a, b in siblings if a.series or len(a.number) == len(b.number)), None)
+
+
+def _other_tails(left: Title, right: Title, known: Vocabulary) -> tuple[Model, Model] | None:
+    """An appliance's code opens with its type and size, as `KFR-35GW`, which all of a maker's models share."""
+    if known.department.get(left.kind or "") != "appliances":
+        return None
+
+    def lone(title: Title, other: Title) -> list[Model]:
+        codes = [str(model) for model in other.models]
+        telling = (own for own in title.models if own.is_telling and (own.series or own.suffix or len(own.number) > 4))
+        return [own for own in telling if str(own) not in codes and not (own.compound and _is_named(own, other))]
+
+    is_headed = left.models[0][:3] == right.models[0][:3]
+    return next(zip(lone(left, right), lone(right, left), strict=False), None) if is_headed else None
 
 
 def _spelled_out(phrase: str, other: Title) -> float:

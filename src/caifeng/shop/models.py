@@ -8,6 +8,7 @@ from caifeng.shop.vocabulary import Vocabulary
 
 _COMPOUND = re.compile(r"(?<![a-z\d])(?:[a-z]+[ -]?)?\d[a-z\d]*(?:[-/][a-z\d]+)*(?: [a-z](?![^ |(]))?代?")
 _CODE = re.compile(r"(?:([a-z]+)[ -]?)?(\d+)([a-z\d]*(?: [a-z]$)?)")
+_LETTER_TAIL = re.compile(r"(?<=\d{3}[a-z])-(?=[a-z]{1,3}$)")
 _YEAR = re.compile(r"20[0-3]\d")
 _GENERATIONS = {"ii": "2", "iii": "3", "iv": "4"} | {numeral: str(n) for n, numeral in enumerate("一二三四五六", 1)}
 _GENERATION = re.compile(r"(?:mark ?)?(?<![a-z-])(iii|ii|iv)(?![a-z])|第?([一二三四五六])代")
@@ -72,7 +73,9 @@ def read_models(
 
     def take_code(found: re.Match[str]) -> str:
         place = len(models)
-        codes = [code for code in _CODE.findall(found[0]) if code[2] or not _YEAR.fullmatch(code[1])]
+        # Boards that differ only in a letter at the end, as B450M-G and B450M-HD do, are other models.
+        whole = _LETTER_TAIL.sub("", found[0]) if department == "parts" else found[0]
+        codes = [code for code in _CODE.findall(whole) if code[2] or not _YEAR.fullmatch(code[1])]
         if len(found.string[: found.start()].replace(" ", "")) > _HEAD:  # a bare number so late counts something
             codes = [code for code in codes if len(code[1]) > 2 or code[0] or code[2] or models]
         models.extend(Model(series, number, suffix.replace(" ", ""), place) for series, number, suffix in codes)

@@ -45,6 +45,8 @@ class Vocabulary:
         self.brands = frozenset(line.split()[0] for line in lists["brands"])
         self.department = {line.split()[0]: name for name in DEPARTMENTS for line in lists[name]}
         self.families = {line.split()[0]: frozenset(line.split()) for line in lists["families"]}
+        self.broader = {line.split()[0]: line.split()[1:] for line in lists["narrower"]}
+        self.unbranded = frozenset(lists["unbranded"])
         self.offshoots = {tuple(line.split()) for line in lists["offshoots"]}
         self.only_first, self.sets = frozenset(lists["only_first"]), frozenset(lists["sets"])
         self.grades, self.shops = _names(lists["grades"]), _names(lists["shops"])

@@ -34,6 +34,7 @@ class SubjectRow(NamedTuple):
 def clear(db: Database) -> None:
     for table in ("offer_evidence", "review_evidence", "review_quotes"):
         db.run(f"DELETE FROM {table}")
+    db.run("DELETE FROM watermarks WHERE result = 'evidence' OR result LIKE 'evidence of %'")
 
 
 def save_offers(db: Database, rows: Iterable[OfferRow]) -> None:
@@ -50,15 +51,15 @@ def save_subject(db: Database, row: SubjectRow, quotes: bytes) -> None:
     db.run("REPLACE INTO review_quotes VALUES (?, ?)", (n, quotes))
 
 
-def outdated(db: Database, after: int) -> list[str]:
-    """The subjects, other than films, that have reviews newer than this revision and than their summary."""
-    sql = """SELECT subject FROM (
-            SELECT subject, max(revision) AS newest FROM records
+def outdated(db: Database, after: int) -> list[tuple[str, str | None]]:
+    """The name and title of each subject, films aside, with reviews newer than this revision and than its summary."""
+    sql = """SELECT subject, title FROM (
+            SELECT subject, max(revision) AS newest, json_extract(fields, '$.subject') AS title FROM records
             WHERE revision > ? AND +kind = 'review' AND +subject IS NOT NULL
                 AND json_extract(fields, '$.domain') IS NOT 'film' GROUP BY +subject
         ) AS changed
         WHERE NOT EXISTS (SELECT 1 FROM review_evidence WHERE subject = changed.subject AND revision >= newest)"""
-    return [subject for (subject,) in db.run(sql, (after,))]
+    return db.run(sql, (after,))
 
 
 def link_by_name(db: Database) -> None:

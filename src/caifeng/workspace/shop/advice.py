@@ -26,6 +26,7 @@ from caifeng.text.words import words
 from caifeng.workspace.shop import search as shop_search
 from caifeng.workspace.shop.candidates import Candidate, contenders, evidence_on, fitting, quotes_on
 from caifeng.workspace.shop.evidence import catch_up
+from caifeng.workspace.shop.products import catch_up as catch_up_products
 from caifeng.workspace.shop.products import vocabulary_of
 
 if TYPE_CHECKING:
@@ -41,10 +42,12 @@ _FEW = 3
 def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
     if not 1 <= limit <= _MOST_PICKS:
         raise UsageError(f"--limit must be from 1 to {_MOST_PICKS}.")
-    db, known = _current(workspace)
+    db, known = workspace.database(), vocabulary_of(workspace)
+    catch_up_products(workspace, known)
     need = read_need(text, known, lambda word: offers.holders(db, word) > 0)
     if not any(map(str.isalnum, need.query.words)):
         raise UsageError("The need names no goods. Add a kind, a brand or a model, as in 3000以内 拍照好的手机.")
+    catch_up(workspace, known, need.query.kind)
     loose = loosened(need) if need.query.kind else need
     candidates = fitting(db, known, need) or fitting(db, known, loose)
     better = bearing(need, facts.of_kind(need.query.kind or _commonest_kind(candidates), known))
@@ -102,7 +105,8 @@ def _unmet(need: Need, picks: Sequence[Pick], known: Vocabulary) -> tuple[str, .
 def compare(workspace: Workspace, names: Sequence[str]) -> Comparison:
     if isinstance(names, str) or not 2 <= len(names) <= _MOST_COMPARED:
         raise UsageError(f"Name 2 to {_MOST_COMPARED} products, as in: caifeng shop compare p3 p8.")
-    db, known = _current(workspace)
+    db, known = workspace.database(), vocabulary_of(workspace)
+    catch_up(workspace, known)
     candidates = [_named(workspace, db, known, name) for name in names]
     keys = [own.product or own.title for own in candidates]
     if repeated := [name for name, key in zip(names, keys, strict=True) if keys.count(key) > 1]:
@@ -172,9 +176,3 @@ def _product(db: Database, candidate: Candidate) -> Product:
         return Product(None, candidate.title, None, None, [])
     members = groups.members_of(db, "product", candidate.product)
     return shop_search.product(db, candidate.product, members, candidate.offers[0], candidate.offers)
-
-
-def _current(workspace: Workspace) -> tuple[Database, Vocabulary]:
-    db, known = workspace.database(), vocabulary_of(workspace)
-    catch_up(workspace, known)
-    return db, known

@@ -124,8 +124,9 @@ def contenders(db: Database, candidates: Sequence[Candidate], wanted: Sequence[F
             judged[maker].add(own.product or own.title)
     found = []
     for own, body in zip(candidates, evidence_on(db, candidates), strict=True):
-        record = min(len(judged[maker_of(own)] - {own.product or own.title}), MANY_PRODUCTS)
-        found.append(Contender(body, own.price, _stated(db, own, wanted), own.reading and own.reading.brand, record))
+        maker = maker_of(own)
+        record = min(len(judged[maker] - {own.product or own.title}), MANY_PRODUCTS)
+        found.append(Contender(body, own.price, _stated(db, own, wanted), maker[0] if maker else None, record))
     return found
 
 

@@ -38,7 +38,8 @@ class _Subject(NamedTuple):
     reviews: Sequence[Stored[Review]]
 
 
-def catch_up(folder: Folder, known: Vocabulary) -> None:
+def catch_up(folder: Folder, known: Vocabulary, kind: str | None = None) -> None:
+    """With a `kind`, the reviews of goods that are plainly of another are left for later."""
     if folder.as_is:
         return
     db = folder.database()
@@ -49,17 +50,24 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
         with db.transaction():
             evidence.clear(db)
             revisions.set_watermark(db, "evidence reader", reader)
-            revisions.set_watermark(db, "evidence", 0)
-    if (seen := revisions.watermark(db, "evidence")) >= latest:
+    done_with = f"evidence of {kind}" if kind else "evidence"
+    if (seen := max(revisions.watermark(db, name) for name in ("evidence", done_with))) >= latest:
         return
-    _take_offers(db, seen, known)
+    _take_offers(db, revisions.watermark(db, "evidence of offers"), known)
+    revisions.set_watermark(db, "evidence of offers", latest)
+    names = [name for name, title in evidence.outdated(db, seen) if _may_be(kind, title, known)]
     # The linear model is enough: most reviews of goods have stars, and it only chooses between quotations.
     done, analyser = 0, Analyser("shop", model=DATA / "shop.npz")
-    for family, batch in _batches(db, evidence.outdated(db, seen), known):
+    for family, batch in _batches(db, names, known):
         _take_reviews(db, batch, family, analyser)
         folder.progress(f"Read {(done := done + sum(len(own.reviews) for own in batch)):,} reviews")
     _link(db, known)
-    revisions.set_watermark(db, "evidence", latest)
+    revisions.set_watermark(db, done_with, latest)
+
+
+def _may_be(kind: str | None, title: str | None, known: Vocabulary) -> bool:
+    kinds = read(title, known=known).kinds if kind and title else ()
+    return not kinds or not known.families.get(kind or "", frozenset([kind])).isdisjoint(kinds)
 
 
 def _take_offers(db: Database, seen: int, known: Vocabulary) -> None:
