@@ -2,6 +2,7 @@
 
 import os
 import socket
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -22,7 +23,7 @@ MAX_BODY = 32 * 2**20
 MAX_SECONDS = 60.0
 _CONNECT_SECONDS = 15
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/{__version__})"
-_HEADERS = {"User-Agent": USER_AGENT, "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5"}
+_HEADERS = {"User-Agent": USER_AGENT, "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5", "Accept-Encoding": "gzip"}
 _HEADERS_READ = "Content-Type", "ETag", "Last-Modified", "Location", "Retry-After"
 _NOT_TEXT = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip", "application/vnd.ms-")
 
@@ -76,6 +77,7 @@ class Downloader:
             headers=_HEADERS,
             timeout=aiohttp.ClientTimeout(total=MAX_SECONDS, sock_connect=_CONNECT_SECONDS),
             max_field_size=2**16,
+            auto_decompress=False,  # it would take half of a gzip stream for the whole
         )
 
     async def close(self) -> None:
@@ -102,7 +104,7 @@ class Downloader:
                 headers = response.headers
                 body = await _read(response, request.headers.get("Accept", "")) if response.status == 200 else b""
                 return Reply(request.url, response.status, headers, headers.getall("Set-Cookie", []), body)
-        except (aiohttp.ClientError, OSError, ValueError) as error:
+        except (aiohttp.ClientError, OSError, ValueError, zlib.error) as error:
             raise _explained(error) from error
 
     def _choose_proxy(self, scheme: str, host: str) -> URL | None:
@@ -119,11 +121,29 @@ async def _read(response: aiohttp.ClientResponse, accepted: str) -> bytes:
     if content_type.startswith(_NOT_TEXT) and accepted != f"{content_type.partition('/')[0]}/*":
         raise UnfetchedError(Outcome.SKIPPED, f"not a page ({content_type})")
     chunks, size = [], 0
-    while chunk := await response.content.readany():
+    while size <= MAX_BODY and (chunk := await response.content.readany()):
         chunks.append(chunk)
-        if (size := size + len(chunk)) > MAX_BODY:
-            raise UnfetchedError(Outcome.SKIPPED, f"larger than {MAX_BODY >> 20} MB")
-    return b"".join(chunks)
+        size += len(chunk)
+    body = b"".join(chunks)
+    if 0 < size <= MAX_BODY:
+        body = _unpacked(body, response.headers.get("Content-Encoding", "").lower())
+    if len(body) > MAX_BODY:
+        raise UnfetchedError(Outcome.SKIPPED, f"larger than {MAX_BODY >> 20} MB")
+    return body
+
+
+def _unpacked(body: bytes, encoding: str) -> bytes:
+    """No more of it than shows that it is too large."""
+    if encoding in ("br", "zstd"):
+        raise UnfetchedError(Outcome.FAILED, f"packed as {encoding}, unasked")
+    if encoding not in ("gzip", "x-gzip", "deflate"):
+        return body
+    headless = encoding == "deflate" and body[0] & 0xF != zlib.DEFLATED
+    stream = zlib.decompressobj(-zlib.MAX_WBITS if headless else 32 + zlib.MAX_WBITS)
+    body = stream.decompress(body, MAX_BODY + 1)
+    if not stream.eof and len(body) <= MAX_BODY:
+        raise zlib.error
+    return body
 
 
 def _checked_proxy(proxy: str) -> URL:
