@@ -51,6 +51,20 @@ def test_a_migration_is_whole_or_not_at_all(workspace, db, tmp_path, monkeypatch
     assert workspace.database().value("PRAGMA user_version") == int(step.parent.name)
 
 
+def test_an_old_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(CaifengError, match=r"needs SQLite 3\.35"):
+        Database(tmp_path)
+
+
+def test_the_log_of_a_deleted_file_does_not_haunt_the_next(db, tmp_path):
+    add_review(db)
+    (folder := tmp_path / "other").mkdir()
+    shutil.copy(f"{db.path}-wal", folder)
+    with closing(Database(folder)) as new:
+        assert records.count(new, "review") == 0
+
+
 def test_a_read_only_store_is_explained(db):
     db.run("PRAGMA query_only = ON")
     with pytest.raises(CaifengError, match="read-only"):

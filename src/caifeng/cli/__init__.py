@@ -1,7 +1,6 @@
 """The command line: read arguments, call one job, show the result."""
 
 import gc
-import io
 import os
 import sys
 from importlib import import_module
@@ -10,7 +9,8 @@ from typing import Annotated
 import typer
 
 from caifeng.cli.common import group
-from caifeng.errors import CaifengError, UsageError
+from caifeng.cli.console import reader_left, speak_chinese
+from caifeng.errors import CaifengError, DamagedError, UsageError
 from caifeng.output.messages import say
 from caifeng.version import __version__
 
@@ -55,11 +55,7 @@ def main() -> None:
     # Our matrices are small, so further threads would only spin, at twice the CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # jobs make many small objects and hardly a cycle
-    if sys.getfilesystemencoding() == "ascii":
-        # Under such a locale Python can neither decode Chinese arguments nor name Chinese files.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "caifeng", *sys.argv[1:]])
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a GBK console has no emoji
+    speak_chinese()
     try:
         try:
             build(*sys.argv[1:2])(prog_name="caifeng")
@@ -68,9 +64,10 @@ def main() -> None:
         finally:
             gc.freeze()  # a last collection on the way out would be wasted
             sys.stdout.flush()
-    except BrokenPipeError:
-        _drop_output()  # the reader has had enough, as `head` does
     except Exception as error:
+        if reader_left(error):
+            _drop_output()
+            return
         if os.environ.get("CAIFENG_DEBUG"):
             raise
         if isinstance(error, OSError):
@@ -85,6 +82,11 @@ def _drop_output() -> None:
 
 
 def _explain(error: Exception) -> str:
+    from msgspec import DecodeError
+    from zstandard import ZstdError
+
+    if isinstance(error, DecodeError | ZstdError):  # the readers of files and pages explain their own
+        error = DamagedError("A stored result")
     if isinstance(error, CaifengError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

@@ -30,6 +30,11 @@ class Database:
     """A connection for one thread. Any number of them, in any number of processes, may share a file."""
 
     def __init__(self, folder: Path) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING
+            raise StoreError(
+                f"caifeng needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+                "Use a Python from uv, conda or python.org."
+            )
         self.path = folder / FILE_NAME
         if not self.path.exists():
             self._create()

@@ -35,6 +35,7 @@ def measure(db: Database, before: float) -> Old:
 
 def drop(db: Database, before: float, progress: Callable[[int], None]) -> None:
     """In small steps, which need little room on a disk that is nearly full."""
+    db.run("PRAGMA secure_delete = FAST")  # some builds would write as many zeros to the log as they free
     db.run(f"DELETE FROM earlier_pages WHERE {_REPLACED} < ?1", (before,))
     old = [n for (n,) in db.run(f"SELECT n FROM bodies WHERE {_UNWANTED}", (before,))]
     among = "n IN (SELECT value FROM json_each(?2))"
@@ -50,4 +51,5 @@ def drop(db: Database, before: float, progress: Callable[[int], None]) -> None:
             )
             if not step:
                 search.clear(db)  # it cannot forget single pages
+        db.run("PRAGMA wal_checkpoint")
         progress(step * _BATCH + len(batch))

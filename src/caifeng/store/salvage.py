@@ -85,7 +85,7 @@ class _Wreck:
             raise CaifengError(f"{file} cannot be opened: {error}.") from error
         if not self._layout("records"):
             self.close()
-            raise CaifengError(f"Nothing can be read of {file}, since its start is destroyed. Restore a backup.")
+            raise CaifengError(f"Nothing can be read of {file}, since its list of tables is destroyed. Restore a backup.")
 
     def close(self) -> None:
         self._connection.close()

@@ -1,0 +1,144 @@
+import random
+import stat
+import sys
+from datetime import datetime, timedelta
+from zipfile import ZipFile
+
+import pytest
+
+from caifeng import CaifengError, UsageError, Workspace
+from caifeng.records import BEIJING, Page, Reading
+from caifeng.store import pages, parts
+from loopback import page
+from mishaps import ANALYSES, format_1, originals
+
+FAR_AHEAD = datetime(2100, 1, 1, tzinfo=BEIJING)
+OWN = ["caifeng.toml", "goods.toml", "tagger.npz", "posters/a.jpg", "briefings/简报.html", "jobs/1/report.json"]
+
+
+@pytest.fixture
+def full(workspace):
+    format_1(workspace.path)
+    return workspace
+
+
+def test_every_table_belongs_to_a_part(db):
+    held = {name for _, name, kind, *_ in db.run("PRAGMA main.table_list") if kind == "table"}
+    derived = {"collected", "sqlite_schema", "sqlite_sequence"}
+    named = {table for tables in (*parts.ORIGINALS.values(), parts.TOPICS, parts.RESULTS) for table in tables}
+    assert held - derived == named
+
+
+def test_a_backup_brings_back_all_but_the_cookies(full, run, tmp_path):
+    for name in (*OWN, "cookies.txt", "unrelated.pdf"):
+        (full.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (full.path / name).write_text(f"# {name}", encoding="utf-8")
+    made = run("backup", "备份", "--json")
+    [row] = made.rows
+    assert (row["files"], row["status"]["reviews"], "cookies are not" in made.err) == (len(OWN), 334, True)
+    assert run("restore", row["file"], "-w", "back", "--json").rows == [row["status"]]
+    with Workspace(tmp_path / "back") as back, ZipFile(tmp_path / row["file"]) as archive:
+        assert sorted(archive.namelist()) == sorted(["caifeng.sqlite", *OWN])
+        assert originals(back) == originals(full)
+        assert back.database().value("PRAGMA journal_mode") == "wal"
+        assert [(back.path / name).read_text(encoding="utf-8") for name in OWN] == [f"# {name}" for name in OWN]
+    if sys.platform != "win32":
+        modes = [
+            stat.S_IMODE((tmp_path / name).stat().st_mode) for name in (row["file"], "back", "back/caifeng.sqlite")
+        ]
+        assert modes == [0o600, 0o700, 0o600]
+
+
+def test_nothing_is_overwritten(full, tmp_path):
+    before, file = originals(full), tmp_path / "a.zip"
+    full.backup(file)
+    written = file.read_bytes()
+    for job in (lambda: full.backup(file), lambda: full.restore(file), lambda: full.salvage(full.path)):
+        with pytest.raises(UsageError, match="exists already"):
+            job()
+    with pytest.raises(UsageError, match=r"ends in \.zip"):
+        full.backup(full.path / "caifeng.sqlite")
+    assert (file.read_bytes(), originals(full)) == (written, before)
+
+
+@pytest.mark.parametrize("harm", [lambda data: data[:-99], lambda data: data[:9000] + bytes(9) + data[9009:]])
+def test_a_damaged_backup_restores_nothing(full, tmp_path, harm):
+    full.backup(file := tmp_path / "a.zip")
+    file.write_bytes(harm(file.read_bytes()))
+    with pytest.raises(CaifengError, match="Nothing was restored"):
+        Workspace(tmp_path / "back").restore(file)
+    assert sorted(tmp_path.iterdir()) == [file, full.path]
+
+
+def test_salvage_of_a_sound_workspace_loses_nothing(full, tmp_path):
+    with Workspace(tmp_path / "new") as new:
+        assert all(row.whole for row in full.salvage(new.path))
+        assert originals(new) == originals(full)
+        assert ANALYSES["films"](new) == ANALYSES["films"](full)
+        assert new.topics.names() == {"t7": "台风与沉船"}
+        assert new.topics.resolve("t4") == "t7"
+
+
+def test_prune_shows_first_and_drops_only_bodies(full, run, tmp_path):
+    full.database().run("UPDATE pages SET fetched = 1e9, confirmed = NULL")
+    full.database().run("UPDATE earlier_pages SET fetched = 9e8")
+    results, before = {name: analyse(full) for name, analyse in ANALYSES.items()}, originals(full)
+    listed, size = list(full.export("pages")), full.database().size()
+    shown = run("prune", "--json", input="y\n")
+    assert (shown.rows[0]["pages"], shown.rows[0]["versions"], "--yes" in shown.err) == (94, 1, True)
+    assert originals(full) == before
+    [dropped] = run("prune", "--yes", "--json").rows
+    assert dropped["freed"] >= dropped["size"] == shown.rows[0]["size"] > 0
+    assert sum(file.stat().st_size for file in full.path.glob("*-wal")) == 0
+    assert full.database().path.stat().st_size == size - dropped["freed"]
+    after = originals(full)
+    assert [table for table in before if before[table] != after[table]] == ["bodies", "earlier_pages"]
+    assert list(full.export("pages")) == listed
+    assert set(ANALYSES["search"](full)) == {hit for hit in results.pop("search") if hit[0]}
+    assert {name: ANALYSES[name](full) for name in results} == results
+    assert (full.export_file("pages", tmp_path / "a.warc"), full.reread().pages, full.check()) == (0, 0, [])
+
+
+def test_a_pruned_page_is_fetched_whole_again_and_its_links_are_followed(serve, workspace):
+    def answer(asked):
+        if "If-None-Match" in asked.headers:
+            return 304, {}, ""
+        return 200, {"ETag": "1"}, page(f"台风 {asked.path}", "/a")
+
+    site = serve(otherwise=answer)
+    workspace.crawl(site.home, delay=0)
+    assert len(workspace.search("台风")) == 2
+    workspace.prune(FAR_AHEAD, drop=True)
+    assert workspace.search("台风") == []
+    for conditional in (False, True):
+        site.log.clear()
+        assert workspace.crawl(site.home, delay=0, depth=5).ok
+        assert [("If-None-Match" in asked.headers) for asked in site.log if "robots" not in asked.path] == [
+            conditional
+        ] * 2
+        assert (len(workspace.search("台风")), workspace.check()) == (2, [])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_whatever_a_page_held_since_the_date_stays(workspace, db, seed):
+    chance, start, held = random.Random(seed), datetime(2020, 1, 1, tzinfo=BEIJING), {}
+    for day in range(40):
+        url, body = f"http://a.example/{chance.randrange(6)}", b"%d" % chance.randrange(12)
+        outcome, _ = pages.add(db, pages.pack(Page(url=url, body=body, fetched=start + timedelta(day)), Reading()))
+        if outcome != "repeat":
+            held.setdefault(url, []).append((day, body))
+    workspace.prune(start + timedelta(32), drop=True)
+    wanted = {
+        body
+        for visits in held.values()
+        for (_, body), (until, _) in zip(visits, [*visits[1:], visits[-1]], strict=True)
+        if until >= 32
+    }
+    assert {pages.unpacked(zstd) for (zstd,) in db.run("SELECT zstd FROM bodies WHERE length(zstd)")} == wanted
+    assert workspace.check() == []
+
+
+@pytest.mark.parametrize("age", ["90", "-1d", "soon", "999999w"])
+def test_an_age_needs_a_unit(full, age):
+    with pytest.raises(UsageError, match="such as 90d"):
+        full.prune(age, drop=True)
