@@ -8,12 +8,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from docs_samples import made_up_site, make_samples
-from manual import COMMANDS, PAGES, blocks, command_in
 from typer.main import get_command
 
 from caifeng.cli import build
 from caifeng.workspace.film.jobs import FilmJobs
+from docs_samples import made_up_site, make_samples
+from manual import COMMANDS, PAGES, blocks, command_in
 
 ONLY_PARSED = re.compile(
     r"^(serve|film get|demo(?!.*--no-serve)|watch(?!.*--once)( -.*)?$|login(?!.*--cookies))"

@@ -2,6 +2,7 @@ import re
 from pkgutil import resolve_name
 
 import pytest
+
 from manual import text_of
 
 ROWS = re.findall(r"^\| (?!What \|)(.*) \| (.*) \|$", text_of("limits.md"), re.MULTILINE)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from manual import COMMANDS, GENERATOR, PAGES, ROOT, command_in, prose, text_of
 
 SOURCE = ROOT / "src" / "caifeng"
