@@ -1,28 +1,18 @@
-"""Quality and speed of `caifeng extract` beside trafilatura, on the labelled pages of news/pages.tar.gz.
+"""Quality of `caifeng extract` beside trafilatura, on the labelled pages of news/pages.tar.gz. Needs uv."""
 
-Give the Python that has trafilatura as $PEER_PYTHON, unless it is this one.
-"""
-
-import json
-import os
-import sys
-import tarfile
 import tempfile
 import unicodedata
 import zlib
 from pathlib import Path
 from statistics import mean
 
-from measure import CAIFENG, data_folder, measure, print_table
+from inputs import saved_pages
+from measure import CAIFENG, data_folder, peer, print_table, run
 from rapidfuzz.distance import Indel
 
-PEER = """
-import json, pathlib, sys, trafilatura
-for name in sys.argv[1:]:
-    if page := trafilatura.bare_extraction(pathlib.Path(name).read_bytes(), with_metadata=True, include_comments=False):
-        row = {"file": name, "kind": "article", "title": page.title, "published": page.date, "text": page.text}
-        print(json.dumps(row))
-"""
+
+def readers():
+    return {"caifeng": [*CAIFENG, "extract", "--json"], "trafilatura": peer("extract")}
 
 
 def bare(text):
@@ -34,7 +24,9 @@ def is_held_out(page):
     return zlib.crc32(page["source"].encode()) % 4 == 3
 
 
-def quality(pages, found):
+def quality(pages, rows):
+    found = {Path(row["file"]).stem: row for row in rows if row["kind"] == "article"}
+
     def pairs(field):
         return [(bare(found.get(p["id"], {}).get(field)), bare(p[field])) for p in pages if p[field]]
 
@@ -45,28 +37,13 @@ def quality(pages, found):
     )
 
 
-def run(command, pages, folder):
-    output = folder / "rows.jsonl"
-    cost = measure([*command, *(folder / page["file"] for page in pages)], output=output)
-    rows = map(json.loads, output.read_bytes().splitlines())
-    return cost, {Path(row["file"]).stem: row for row in rows if row["kind"] == "article"}
-
-
 def main(folder):
-    with tarfile.open(data_folder(__doc__) / "news" / "pages.tar.gz") as archive:
-        archive.extractall(folder, filter="data")
-    index = [json.loads(line) for line in (folder / "index.jsonl").read_bytes().splitlines()]
-    articles = [page for page in index if page["kind"] in ("news", "other")]
-    groups = {"all": articles, "held out": list(filter(is_held_out, articles))}
-    tools = {
-        "caifeng": [*CAIFENG, "extract", "--json"],
-        "trafilatura": [os.environ.get("PEER_PYTHON", sys.executable), "-c", PEER],
-    }
-    rows = []
-    for tool, command in tools.items():
-        cost, found = run(command, articles, folder)
-        rows += [(tool, name, len(pages), *quality(pages, found), cost.cpu) for name, pages in groups.items()]
-    print_table(("Reader", "Sites", "Pages", "Body F1", "Title", "Date", "CPU s, all pages"), rows)
+    articles = saved_pages(data_folder(__doc__), folder)
+    groups, table = {"all": articles, "held out": list(filter(is_held_out, articles))}, []
+    for tool, command in readers().items():
+        rows = run([*command, *(folder / page["file"] for page in articles)]).rows
+        table += [(tool, name, len(pages), *quality(pages, rows)) for name, pages in groups.items()]
+    print_table(("Reader", "Sites", "Pages", "Body F1", "Title", "Date"), table)
 
 
 if __name__ == "__main__":

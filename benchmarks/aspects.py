@@ -1,10 +1,8 @@
-"""How right and how fast the aspect analyser is. The peer scores each clause with SnowNLP, which must be installed."""
+"""How right the aspect analyser is."""
 
-import re
-import time
 import zlib
-from collections.abc import Callable, Sequence
-from importlib.util import find_spec
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from measure import data_folder, load, print_table
@@ -33,9 +31,9 @@ def scores(pairs: list[tuple[set[Any], set[Any]]]) -> tuple[int, float, float, f
     return len(pairs), right / found, right / due, 2 * right / (found + due)
 
 
-def film_verdicts(row: Row, found: list[Opinion]) -> tuple[set[Any], set[Any]]:
+def film_verdicts(row: Row, found: list[Row]) -> tuple[set[Any], set[Any]]:
     due = {(FILM[one["category"]], one["polarity"]) for one in row["opinions"]}
-    return {(one.category, one.polarity) for one in found if one.category in FILM.values()}, due
+    return {(one["category"], one["polarity"]) for one in found if one["category"] in FILM.values()}, due
 
 
 def phrases(row: Row, found: list[Opinion]) -> tuple[set[Any], set[Any]]:
@@ -58,26 +56,13 @@ def terms(name: str, results: list[tuple[Row, list[Opinion]]]) -> tuple[object, 
     return name, len(sides), right / len(sides), right / sum(bool(found) for _, found in sides)
 
 
-def rate(job: Callable[[Sequence[Row]], object], rows: Sequence[Row]) -> float:
-    job(rows[:10])  # loads dictionaries and models
-    started = time.process_time()
-    job(rows)
-    return len(rows) / (time.process_time() - started)
-
-
-def snownlp_by_clause(rows: Sequence[Row]) -> list[float]:
-    from snownlp import SnowNLP
-
-    return [SnowNLP(clause).sentiments for row in rows for clause in re.findall(r"\w+", row["text"])]
-
-
 def main() -> None:
     folder = data_folder(__doc__) / "reviews"
 
     def rows(name: str) -> list[Row]:
         return load(folder / f"{name}_test.jsonl.gz")
 
-    films = analysed(rows("aspects_film_model_labelled"), "film")
+    films = [(row, list(map(asdict, found))) for row, found in analysed(rows("aspects_film_model_labelled"), "film")]
     halves = [[film_verdicts(*p) for p in films if zlib.crc32(p[0]["film"].encode()) % 2 == n] for n in (0, 1)]
     print_table(
         ["Test", "Reviews", "Precision", "Recall", "F1"],
@@ -93,14 +78,6 @@ def main() -> None:
         ["Test", "Terms", "Found with the right polarity", "Right polarity, of those found"],
         [terms(name, analysed(rows(f"aspects_{name}"), "shop")) for name in ("terms", "restaurant")],
     )
-    print()
-    speeds = []
-    for name, domain in (("films", "film"), ("shopping", "shop")):
-        some = rows(name)
-        own = rate(lambda part, domain=domain: analysed(part, domain), some)
-        ratio = own / rate(snownlp_by_clause, some[:: len(some) // 400]) if find_spec("snownlp") else "not installed"
-        speeds.append((name, len(some), own, ratio))
-    print_table(["Reviews", "Number", "Per CPU second", "× SnowNLP by clause"], speeds)
 
 
 if __name__ == "__main__":

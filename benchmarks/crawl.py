@@ -6,11 +6,14 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from crawl_sites import Site, page, wiki
-from measure import CAIFENG, data_folder, load, measure, print_table
+from measure import CAIFENG, data_folder, load, measure, peer_python, print_table
 
-SCRAPY = ["uv", "run", "--quiet", "--compile-bytecode", "--script", Path(__file__).with_name("scrapy_peer.py")]
 FAST = "--delay", 0, "--concurrency", 32
 TOPIC = "--topic", "music song album band instrument composer"
+
+
+def scrapy() -> list[object]:
+    return [peer_python(), Path(__file__).resolve().with_name("scrapy_peer.py")]
 
 
 def frontier(scratch: Path) -> None:
@@ -34,7 +37,7 @@ def speed(data: Path, scratch: Path) -> None:
     seed = f"{site.origin}/p/1.html"
     crawl = [*CAIFENG, "crawl", seed, *FAST]
     commands = {
-        "Scrapy": [*SCRAPY, seed],
+        "Scrapy": [*scrapy(), seed],
         "`--no-extract`": [*crawl, "--no-extract", "-w"],
         "`--no-extract --topic`": [*crawl, "--no-extract", *TOPIC, "-w"],
         "default": [*crawl, "-w"],

@@ -3,15 +3,14 @@
 The parts are tags, reviews, flatten, match and speed. `reviews` trains a model of its own, which takes a minute.
 """
 
-import json
 import sys
 import time
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
+from inputs import written
 from measure import CAIFENG, data_folder, load, measure, print_table
 
 from caifeng import Workspace
@@ -21,16 +20,8 @@ from caifeng.film.library import bundled_library
 from caifeng.film.tagging import Tagger
 from caifeng.workspace.film.training import examples_in
 
-Row = dict[str, Any]
-
 PAPER = {8: ("0.924", "0.631"), 10: ("0.843", "0.534")}
 """It gives the ranges for 8 to 10 tags, and says that both figures fall as tags are added."""
-
-
-def written(file: Path, rows: Iterable[Row], without: str = "") -> Path:
-    lines = (json.dumps({k: v for k, v in row.items() if k not in without.split()}, ensure_ascii=False) for row in rows)
-    file.write_text("\n".join(lines), encoding="utf-8")
-    return file
 
 
 def tags(data: Path, scratch: Path) -> None:
@@ -106,7 +97,8 @@ def match(data: Path, scratch: Path) -> None:
 
 
 def speed(data: Path, scratch: Path) -> None:
-    titles = written(scratch / "titles.jsonl", rows := load(data / "titles.jsonl.gz"), without="tags split")
+    rows = load(data / "titles.jsonl.gz")
+    titles = written(scratch / "titles.jsonl", rows, " ".join(key for key in rows[0] if key not in ("tags", "split")))
     cost = measure([*CAIFENG, "film", "tag", titles, "--json"])
     print(f"film tag: {len(rows) / cost.cpu:,.0f} titles a CPU second, start-up included")
     with Workspace(scratch / "catalogue") as workspace:

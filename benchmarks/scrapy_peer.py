@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["scrapy", "uvloop"]
-# ///
 """Scrapy doing what `caifeng crawl --no-extract` does, tuned for speed. Arguments: a seed and a folder."""
 
 import sys

@@ -1,4 +1,4 @@
-"""The sentiment models' accuracy, calibration and speed. Parts may be named after the data folder."""
+"""The sentiment models' accuracy and calibration. Parts may be named after the data folder."""
 
 import sys
 import time
@@ -99,26 +99,9 @@ def methods(data: Path) -> None:
     print_table(["Method", *SCORES[:2], "Training, CPU s", "Reviews judged per CPU s"], rows)
 
 
-def peer(data: Path) -> None:
-    """The models alone, without start-up or reading a file. Needs `pip install snownlp`."""
-    from snownlp import SnowNLP
-
-    rows = []
-    for domain, labelled in ("film", films(data)), ("shop", polar(data, "shopping")[::5]):
-        texts, model = [text for text, _ in labelled], sentiment.bundled(domain)
-        model.judge(texts)
-        started = time.process_time()
-        right = [(SnowNLP(text).sentiments >= 0.5) == liked for text, liked in labelled]
-        between = time.process_time()
-        model.judge(texts * 3)
-        theirs, ours = len(texts) / (between - started), 3 * len(texts) / (time.process_time() - between)
-        rows.append([domain, f"{len(texts):,}", f"{np.mean(right):.3f}", theirs, ours, ours / theirs])
-    print_table(["Model", "Rows", "SnowNLP's accuracy", "SnowNLP per CPU s", "caifeng per CPU s", "Ratio"], rows)
-
-
 if __name__ == "__main__":
     folder = data_folder(__doc__)
-    for part in bundled, left_out, methods, peer:
+    for part in bundled, left_out, methods:
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part(folder)
             print()
