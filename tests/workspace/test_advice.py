@@ -211,6 +211,16 @@ def test_a_makers_record_in_the_kind_counts_and_thin_evidence_is_flagged(store, 
     ]
 
 
+def test_an_unknown_brands_figures_win_little(store, ask):
+    claims = {"岚光 M200 投影仪 9000流明": 50, "爱普生 X500 投影仪 3300流明": 50, "极米 Z600 投影仪 700流明": 50}
+    store(*(offer(title, title, review_tags={"亮度均匀": n}) for title, n in claims.items()))
+    store(offer("d", "坚果 G700 投影仪 500流明", review_tags={"亮度均匀": 50}))
+    assert [(pick.maker, pick.doubted) for pick in ask("亮度高的投影仪").picks[:2]] == [
+        ("爱普生", False),
+        ("岚光", True),
+    ]
+
+
 def test_reviews_of_other_kinds_wait_until_they_are_asked_for(store, ask, workspace, db):
     store(
         *reviews(None, 5, GOOD, subject=HUAWEI), *reviews(None, 5, "声音很小，非常满意", subject="格力 KFR-35GW 空调")

@@ -46,6 +46,8 @@ def test_the_kind_is_told_from_the_aspects(text, kind, aspects):
         ("容量大的充电宝", {"battery": 1}, "续航"),
         ("大容量u盘", {"storage": 1}, "存储"),
         ("重量轻 内存大的笔记本", {"weight": -1, "memory": 1}, "便携 性能"),
+        ("打游戏的笔记本", {"graphics": 1}, "性能"),
+        ("不玩游戏的笔记本", {}, ""),
         ("phone with a big screen", {"screen": 1}, ""),
     ],
 )
@@ -57,6 +59,11 @@ def test_a_wish_has_a_direction_and_suits_the_kind(text, wishes, aspects):
 def test_the_budget_and_a_refused_brand_are_lifted():
     need = read("推荐一款3000以内的手机，不要苹果")
     assert (need.query.most, need.query.words, need.query.brand, need.without) == (3000, "手机", None, ("苹果",))
+
+
+def test_a_setting_is_not_searched_for_but_a_user_is():
+    assert (read("卧室用 省电的空调").query.words, read("打游戏用的笔记本").query.words) == ("空调", "笔记本")
+    assert "婴儿" in read("婴儿用的洗衣液").query.words
 
 
 def test_a_feature_is_searched_for_unless_it_is_judged():

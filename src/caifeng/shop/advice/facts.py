@@ -55,10 +55,10 @@ class Fact:
         return re.compile(pattern, re.ASCII | re.MULTILINE | re.IGNORECASE)
 
     def stated_in(self, text: str) -> Stated | None:
-        """Of several variants in a title the last is on sale. Otherwise the highest class is the precise one."""
+        """Of several variants in a title the last is on sale. Of several claims, the most modest is believed."""
         if self.tiers:
             named = [Stated(own.lastindex or 0, own[0].strip()) for own in self._finder.finditer(text)]
-            return max(named[-1:] if self.variant else named, default=None)
+            return min(named[-1:] if self.variant else named, default=None)
         if not (found := self._finder.search(text)) or not (numbers := _NUMBER.findall(found[1])):
             return None
         scale = next((scale for unit, scale in self.units.items() if unit in found[1].lower()), 1)

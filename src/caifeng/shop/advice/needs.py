@@ -36,7 +36,8 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
     rest = list(words)
     for token in _about_aspects(found):
         rest[token.start : token.end] = " " * (token.end - token.start)
-    plain = parse(re.sub(r"[^\w.+#]+", " ", "".join(rest)), known, in_use)
+    left = re.sub(rf"(?:{_any('settings')})里?(?:使?用)?|(?<!\w)使?用(?!\w)|[^\w.+#]+", " ", "".join(rest))
+    plain = parse(left, known, in_use)
     query = replace(plain, kind=kind.name if kind else plain.kind, least=whole.least, most=whole.most)
     return Need(
         query,
@@ -84,7 +85,8 @@ def _wishes(words: str, known: Vocabulary) -> tuple[str, dict[str, int]]:
                 rest[refusal.start() : start] = " " * len(refusal[0])
             else:
                 wishes[fact.key] = sign
-    wishes |= {fact.key: 1 for fact in of_kind if fact.asked_by and fact.asked_by in _refused(words, known)[0]}
+    asked = _refused(words, known)[0]
+    wishes |= {fact.key: 1 for fact in of_kind if any(word in asked for word in fact.asked_by.split())}
     return "".join(rest), wishes
 
 

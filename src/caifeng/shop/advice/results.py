@@ -105,6 +105,8 @@ class Pick:
     """How many of its other products of this kind buyers have judged, counted up to a dozen."""
     humble: bool
     """Whether it costs under half as much as the class of goods that was asked for."""
+    doubted: bool
+    """Whether its figures count for little, the brand being unknown."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,8 @@ PRICE = "价格"
 _USUAL_PRAISE, _PRIOR_REVIEWS, _MAKERS_SAY = 0.75, 6, 0.5
 _CHANCE_MENTIONS = 8
 _MANY_BUYERS, _MANY_REVIEWS, MANY_PRODUCTS = 3000, 100, 12
+_BOASTED = 0.2
+"""What is believed of an unknown brand's lead in figures, which nobody checks."""
 _FULL_BUDGET = 0.7
 """Goods from this share of a budget up are of the class that it buys."""
 
@@ -33,6 +35,8 @@ class Contender:
     maker: str | None
     record: int
     """How many of the maker's other products of the kind buyers have judged."""
+    is_listed: bool
+    """Whether the maker is among the known brands."""
 
 
 def bearing(need: Need, of_kind: Sequence[Fact]) -> dict[str, int]:
@@ -123,7 +127,8 @@ class Field:
         if key not in own.stated:
             return facts.every()[key].unstated if self._values[key] else 0
         beats, trails = self._place(own, key)
-        return (beats - trails) / len(self._values[key])
+        rank = (beats - trails) / len(self._values[key])
+        return rank if own.is_listed else min(rank, _BOASTED * rank)
 
     def _place(self, own: Contender, key: str) -> tuple[int, int]:
         values, value = self._values[key], self._better[key] * own.stated[key].value

@@ -117,7 +117,12 @@ class Sentences:
     def cautions(self, pick: Pick) -> list[str]:
         t = self._t
         said = [t("advice.unknown", names=self._names(pick.unknown))] if pick.unknown else []
-        doubts = {"thin": pick.basis.thin, "humble": pick.humble, "no_record": not pick.maker_products}
+        doubts = {
+            "thin": pick.basis.thin,
+            "humble": pick.humble,
+            "doubted": pick.doubted,
+            "no_record": not pick.maker_products,
+        }
         return said + [t(f"advice.{name}") for name, holds in doubts.items() if holds]
 
     def grounds(self, pick: Pick) -> str:

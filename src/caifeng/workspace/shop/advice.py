@@ -51,7 +51,7 @@ def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
     loose = loosened(need) if need.query.kind else need
     candidates = fitting(db, known, need) or fitting(db, known, loose)
     better = bearing(need, facts.of_kind(need.query.kind or _commonest_kind(candidates), known))
-    rivals = contenders(db, candidates, [facts.every()[key] for key in better])
+    rivals = contenders(db, known, candidates, [facts.every()[key] for key in better])
     field, spoken_of, places = Field(need, better, rivals), False, []
     for n, own in enumerate(rivals):
         body = own.evidence
@@ -91,6 +91,7 @@ def _pick(db: Database, need: Need, field: Field, candidate: Candidate, own: Con
         own.maker,
         own.record,
         bool(own.price and own.price < _HUMBLE * field.usual_price),
+        bool(own.stated) and not own.is_listed,
     )
 
 

@@ -110,7 +110,9 @@ def evidence_on(db: Database, candidates: Sequence[Candidate]) -> list[Evidence]
     ]
 
 
-def contenders(db: Database, candidates: Sequence[Candidate], wanted: Sequence[Fact]) -> list[Contender]:
+def contenders(
+    db: Database, known: Vocabulary, candidates: Sequence[Candidate], wanted: Sequence[Fact]
+) -> list[Contender]:
     def maker_of(own: Candidate) -> tuple[str, str] | None:
         return (own.reading.brand, own.reading.kind or "") if own.reading and own.reading.brand else None
 
@@ -126,7 +128,8 @@ def contenders(db: Database, candidates: Sequence[Candidate], wanted: Sequence[F
     for own, body in zip(candidates, evidence_on(db, candidates), strict=True):
         maker = maker_of(own)
         record = min(len(judged[maker] - {own.product or own.title}), MANY_PRODUCTS)
-        found.append(Contender(body, own.price, _stated(db, own, wanted), maker[0] if maker else None, record))
+        brand = maker[0] if maker else None
+        found.append(Contender(body, own.price, _stated(db, own, wanted), brand, record, brand in known.brands))
     return found
 
 
