@@ -127,7 +127,14 @@ def needs(data, count=300_000):
         other, first = seconds(NEEDS[3]), seconds(NEEDS[0])
         later = [1000 * seconds(need) for need in NEEDS]
         sizes = [f"{records.count(workspace.database(), kind):,}" for kind in ("offer", "review")]
-        headers = ["offers", "reviews", "first call, CPU s", "first for telephones", "then, median ms", "slowest ms"]
+        headers = [
+            "offers",
+            "reviews",
+            "first for air conditioners, CPU s",
+            "then for telephones",
+            "then, median ms",
+            "slowest ms",
+        ]
         print_table(headers, [[*sizes, other, first, median(later), max(later)]])
 
 

@@ -48,6 +48,7 @@ def test_the_kind_is_told_from_the_aspects(text, kind, aspects):
         ("重量轻 内存大的笔记本", {"weight": -1, "memory": 1}, "便携 性能"),
         ("打游戏的笔记本", {"graphics": 1}, "性能"),
         ("不玩游戏的笔记本", {}, ""),
+        ("gaming laptop", {"graphics": 1}, "性能"),
         ("phone with a big screen", {"screen": 1}, ""),
     ],
 )

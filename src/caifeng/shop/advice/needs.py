@@ -20,8 +20,9 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
         return word in terms.asking() or word in terms.listed("fillers") | terms.listed("refusals") or in_use(word)
 
     whole = parse(text, known, is_word)
+    plain_words = re.sub("[a-z]+", lambda word: terms.in_chinese(word[0]), whole.words)
     # English names the goods first, where Chinese names them last.
-    head, _, tail = whole.words.partition(" with ")
+    head, _, tail = plain_words.partition(" with ")
     words, wishes = _wishes(f"{tail} {head}" if tail else head, known)
     words, without = _refused(words, known)
     words = re.sub(_any("fillers"), " ", words)

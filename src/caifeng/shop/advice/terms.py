@@ -45,6 +45,11 @@ def _scanner(family: str | None) -> Scanner:
     return Scanner(goods(family))
 
 
+def in_chinese(word: str) -> str:
+    translated: str = _lists()["english"].get(word, word)
+    return translated
+
+
 def family_of(kind: str | None, known: Vocabulary) -> str | None:
     """`声音` is the sound of a telephone and the noise of an air conditioner."""
     families: dict[str, str] = _lists()["families"]
