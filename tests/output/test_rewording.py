@@ -61,6 +61,7 @@ def test_every_entry_is_found_and_names_no_command(language):
     [
         ("There is no job 7.", "没有任务 7。"),
         ("No poster: http://a/b: status 404.", "没有取到海报：http://a/b：状态码 404。"),
+        ("a.csv, as reviews. Columns: text=内容, stars.", "a.csv，按评论导入。各列读作：内容 → 正文、stars → 星级。"),
         ("a.csv is empty. Nothing was changed.", "a.csv 是空文件。未作任何改动。"),
         (
             "a.csv: 2 rows could not be read.\n  a.csv, row 3: it has no text: 5",

@@ -7,6 +7,7 @@ import pytest
 import schemathesis
 from film_sites import Copies
 from hypothesis import HealthCheck, Phase, given, settings, strategies
+from selectolax.lexbor import LexborHTMLParser
 
 from caifeng.web.context import Window
 from caifeng.workspace.film.jobs import FilmJobs
@@ -84,6 +85,21 @@ def test_a_table_downloads_whole_and_without_its_buttons(demo, client):
         listing.offer.title for listing in demo.shop.product("p1").listings
     }
     assert rows("/news?download=Hot topics")[0]["Title"] == demo.topics.hot()[0].headline
+
+
+def test_a_point_of_a_curve_leads_to_what_happened_then(demo, client):
+    topic = max(client.get("/api/topics").json()["items"], key=lambda one: one["stories"])["id"]
+    whole = LexborHTMLParser(client.get(f"/news/{topic}?unit=day").text)
+    parts = [LexborHTMLParser(client.get(link.attributes["href"]).text) for link in whole.css(".chart a")]
+    everything, *days = ({step.id for step in page.css(".timeline > li")} for page in (whole, *parts))
+    assert set().union(*days) == everything
+    assert all(days)
+    assert min(map(len, days)) < len(everything)
+
+
+@pytest.mark.parametrize(("words", "title"), [("科幻", "第九号灯塔"), ("阳春面", "半碗阳春面")])
+def test_a_search_shows_the_films_that_it_names_first(demo, client, words, title):
+    assert title in [name.text() for name in LexborHTMLParser(client.get(f"/search?q={words}").text).css(".film .name")]
 
 
 def test_topics_are_corrected_in_place(demo, client):

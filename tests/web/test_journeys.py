@@ -120,7 +120,16 @@ def test_from_a_tag_to_a_film_and_its_reviews_on_a_dark_phone(demo, page):
     page.get_by_role("link", name="第九号灯塔", exact=True).press("Enter")
     expect(page.locator(".cloud").first).to_be_visible()  # a process of its own makes the report
     check(page)
-    page.locator(".chart a[href*='stars=5']").click()
+    page.locator(".chart a[href*='stars=5']").focus()
+    for key, reached in (
+        ("ArrowDown", "stars=4"),
+        ("Tab", "保存图片"),
+        ("Shift+Tab", "stars=4"),
+        ("ArrowUp", "stars=5"),
+    ):
+        page.keyboard.press(key)
+        assert reached in page.evaluate("document.activeElement.outerHTML")
+    page.keyboard.press("Enter")
     expect(page.locator(".voices cite").first).to_be_visible()
     assert all("5 星" in cite for cite in page.locator(".voices cite").all_text_contents())
     check(page)

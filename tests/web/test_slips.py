@@ -46,6 +46,8 @@ def test_a_refusal_names_no_path_of_the_server(demo, client):
 
 def test_namesakes_are_offered_as_links(demo, client):
     assert len(LexborHTMLParser(client.get("/films/雾港来信").text).css("main a[href^='/films/f']")) == 2
+    offered = LexborHTMLParser(client.post("/films/f3/join", data={"other": "雾港来信"}).text)
+    assert len(offered.css("form[action='/films/f3/join'] [name=other]")) == 2
 
 
 @pytest.mark.parametrize(

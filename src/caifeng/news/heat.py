@@ -46,7 +46,11 @@ class Period:
 
     def age(self, time: float) -> float:
         """The part of the period's articles that came later."""
-        return 1 - float(np.interp(time, self._edges, self._clock))
+        return self.ages([time])[0]
+
+    def ages(self, times: Sequence[float]) -> list[float]:
+        ages: list[float] = (1 - np.interp(times, self._edges, self._clock)).tolist() if times else []
+        return ages
 
     def stage(self, times: Sequence[float], born: float) -> Stage:
         """From the topic's articles in each third of the period, with thirds measured in articles on other topics."""
@@ -78,8 +82,9 @@ def heat(articles: Iterable[Sighting], period: Period) -> Heat:
     for article in articles:
         developments[article.development].append(article)
         days.add((article.time - _MONDAY) // DAY)
+    ages = period.ages([own[-1].time for own in developments.values()])
     ranked = sorted(
-        (Heat(strength(own) / (1 + 2 * period.age(own[-1].time)), own) for own in developments.values()),
+        (Heat(strength(own) / (1 + 2 * age), own) for own, age in zip(developments.values(), ages, strict=True)),
         key=lambda found: -found.heat,
     )
     total = sum(found.heat / rank for rank, found in enumerate(ranked, 1))
@@ -106,13 +111,15 @@ def slots(start: float, end: float, unit: Unit) -> range:
     return range(_slot(start, unit), int(end) + 1, SECONDS[unit])
 
 
-def curve(
-    id: str, articles: Iterable[Sighting], hours: Iterable[tuple[int, int]], starts: range, unit: Unit
-) -> list[Point]:
-    """`level` scales the count by how many articles on other topics came, against how many usually do."""
+def by_slot(hours: Iterable[tuple[int, int]], unit: Unit) -> Counter[int]:
     collected: Counter[int] = Counter()
     for hour, count in hours:
         collected[_slot(hour * HOUR, unit)] += count
+    return collected
+
+
+def curve(id: str, articles: Iterable[Sighting], collected: Counter[int], starts: range, unit: Unit) -> list[Point]:
+    """`level` scales the count by how many articles on other topics came, against how many usually do."""
     sources = defaultdict(list)
     for article in articles:
         sources[_slot(article.time, unit)].append(article.source)

@@ -7,10 +7,10 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from caifeng.output.wording import Language
+from caifeng.output.wording import Language, Wording
 from caifeng.text.files import bundled_toml
 
-GAP = re.compile(r"\{\*?\}")
+GAP = re.compile(r"\{[*=]?\}")
 _JOINT = re.compile(r"\.(?: |$)|[:;] ")
 _CHINESE_JOINTS = {".": "。", ":": "：", ";": "；"}
 _LONGEST = 2000
@@ -19,8 +19,7 @@ _LONGEST = 2000
 class _Entry(NamedTuple):
     words: list[str]
     pattern: str
-    nested: list[bool]
-    """For each gap, whether it holds a message of its own. The others hold the user's words."""
+    gaps: list[str]
     wordings: dict[str, str]
 
 
@@ -30,9 +29,9 @@ def reword(message: object, language: Language) -> str:
 
 def _line(text: str, language: Language) -> str:
     """Known messages may follow one another, or follow a name and a colon."""
-    for words, pattern, nested, wordings in _catalogue():
+    for words, pattern, gaps, wordings in _catalogue():
         if all(part in text for part in words) and (found := re.match(pattern, text)):
-            values = (_line(own, language) if deep else own for own, deep in zip(found.groups(), nested, strict=True))
+            values = (_value(own, gap, language) for own, gap in zip(found.groups(), gaps, strict=True))
             said, rest = wordings[language].format(*values), _line(text[found.end() + 1 :], language)
             return said + " " * bool(said and rest and language == "en") + rest
     if not (joint := _JOINT.search(text)) or joint[0] == text:
@@ -40,6 +39,13 @@ def _line(text: str, language: Language) -> str:
     head, rest = text[: joint.start()], text[joint.end() :]
     said = _line(head, language), _line(rest, language)
     return text if said == (head, rest) else (_CHINESE_JOINTS[joint[0][0]] if language == "zh" else joint[0]).join(said)
+
+
+def _value(text: str, gap: str, language: Language) -> str:
+    if gap == "{=}":
+        t, pairs = Wording(language), (pair.partition("=")[::2] for pair in text.split(", "))
+        return t("page.comma").join(f"{header or field} → {t(f'web.f_{field}', field)}" for field, header in pairs)
+    return _line(text, language) if gap == "{*}" else text
 
 
 def messages() -> dict[str, str | dict[str, str]]:
@@ -55,5 +61,5 @@ def _catalogue() -> list[_Entry]:
         gap = r"((?:(?!\. ).)+?)" if not words[0] else "(.+?)"  # so as not to swallow an earlier sentence
         pattern = "(.+?)".join(map(re.escape, words)).replace("(.+?)", gap, 1) + r"(?=$|(?<=\.) )"
         wordings = {"en": GAP.sub("{}", message)} | ({"zh": said} if isinstance(said, str) else said)
-        entries.append(_Entry(words, pattern, ["*" in own for own in gaps], wordings))
+        entries.append(_Entry(words, pattern, gaps, wordings))
     return sorted(entries, key=lambda entry: -sum(map(len, entry.words)))

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from pydantic import BaseModel, Field
 
 from caifeng.errors import UsageError
+from caifeng.news.heat import SECONDS
 from caifeng.news.results import Development, Point, Profile, Topic, Unit
 from caifeng.output.charts import Series, bar_chart, small_curve
 from caifeng.records import BEIJING
@@ -128,14 +129,32 @@ def compare_page(view: Page, ws: Ws, points: Annotated[list[Point], Depends(curv
 
 
 @pages.get("/news/{id}")
-def topic_page(view: Page, ws: Ws, id: str, wanted: Wanted, unit: Unit | None = None) -> Response:
+def topic_page(
+    view: Page, ws: Ws, id: str, wanted: Wanted, unit: Unit | None = None, at: int | None = None
+) -> Response:
+    """`at` keeps the timeline to one point of the curve, by its start in Unix seconds."""
     profile = ws.topics.get(id)
-    chart = curve_chart([profile.topic], curves(ws, (id,), unit) if unit else profile.curve, view.t("topics.curve"))
+    points = curves(ws, (id,), unit) if unit else profile.curve
+    starts = [int(point.start.timestamp()) for point in points]
+    unit = unit or next((own for own, span in SECONDS.items() if starts[1:2] == [starts[0] + span]), "hour")
+    links = [
+        f"{view.here(unit=unit, at=start)}#timeline" if point.articles else None
+        for start, point in zip(starts, points, strict=True)
+    ]
+    chart = curve_chart([profile.topic], points, view.t("topics.curve"), links)
+    chosen = points[starts.index(at)].start if at in starts else None
+    steps = [
+        step
+        for step in reversed(profile.timeline)
+        if not chosen or (step.last >= chosen and (step.first - chosen).total_seconds() < SECONDS[unit])
+    ]
     told = Counter(name for step in profile.timeline for story in step.stories for name in story.sources)
     counts = dict(told.most_common(_SOURCES_DRAWN))
     series = [Series(view.t("topics.stories"), list(counts.values()))]
     sources = bar_chart(list(counts), series, title=view.t("topics.sources")) if counts else None
-    return view.page("topic", profile=profile, chart=chart, sources=sources, steps=wanted.of(profile.timeline[::-1]))
+    return view.page(
+        "topic", profile=profile, chart=chart, sources=sources, steps=wanted.of(steps), unit=unit, at=chosen
+    )
 
 
 @pages.post("/news/merge")

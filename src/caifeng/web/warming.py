@@ -1,5 +1,6 @@
 """Loads, as the server starts, what the first request to each section would wait for."""
 
+import gc
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -27,3 +28,4 @@ def warm_up(folder: Path) -> None:
     with Workspace(folder) as workspace, suppress(CaifengError):
         vocabulary_of(workspace)
         list(tagger_of(workspace).tag([Title(Film(title="采风", genres=("剧情",), synopsis="采风"), ["采风"])]))
+    gc.freeze()  # or each full collection walks all this again, in the middle of some request

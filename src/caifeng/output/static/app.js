@@ -45,6 +45,21 @@ for (const form of document.querySelectorAll("form[data-least]")) {
   update();
 }
 
+// A chart or a cloud is one stop for Tab, and the arrow keys move within it.
+const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+for (const drawing of document.querySelectorAll("figure > svg")) {
+  const links = [...drawing.querySelectorAll("a")];
+  const stopAt = (chosen) => links.forEach((link) => { link.tabIndex = link === chosen ? 0 : -1; });
+  stopAt(links[0]);
+  drawing.addEventListener("keydown", (event) => {
+    if (!(event.key in STEPS) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const next = links.at((links.indexOf(event.target) + STEPS[event.key]) % links.length);
+    stopAt(next);
+    next.focus();
+  });
+}
+
 for (const zone of document.querySelectorAll(".drop")) {
   const input = zone.querySelector("input");
   input.addEventListener("change", () => input.files.length && input.form.requestSubmit());

@@ -131,6 +131,13 @@ class FilmJobs:
 
         return [TagCount(*row) for row in films.tag_counts(self._shelf().db)]
 
+    def is_tag(self, word: str) -> bool:
+        """Whether any stored film can be found by it."""
+        from caifeng.film.titles import bare
+        from caifeng.store import films
+
+        return bool(films.bearers(self._shelf().db, bare(word)))
+
     def match(self, left: str | Path, right: str | Path, *, columns: Columns = None) -> Iterator[Matched]:
         """For each film of one table, the same film in another, unless there is none or it is unsure."""
         from caifeng.film.matching import SAME_FILM, profile

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from caifeng.film.library import CONTENT_FACETS, FACT_FACETS
 from caifeng.film.matching import SAME_FILM, profile
 from caifeng.film.merging import ranked, witnesses
 from caifeng.film.results import Fact, Merged, Shown, Source
 from caifeng.records import Film, Review
-from caifeng.workspace.film.shelf import Shelf
+from caifeng.store import origins
+from caifeng.workspace.film.shelf import Shelf, number_of
 
 if TYPE_CHECKING:
     from caifeng.output.wording import Language
@@ -25,7 +28,8 @@ def shown(shelf: Shelf, merged: Merged, language: Language | None) -> Shown:
     names = {id(record): name for name, record in merged.records.items()}
 
     def site(record: Film) -> str:
-        return record.site or names[id(record)]
+        origin = origins.of(shelf.db, number_of(names[id(record)]))
+        return record.site or (urlsplit(origin).netloc if "://" in origin else PurePath(origin).name)
 
     facts = [
         Fact(name, _values(getattr(film, name)), tuple(dict.fromkeys(map(site, gave))))

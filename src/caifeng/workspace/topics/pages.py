@@ -32,7 +32,9 @@ def profile(db: Database, topic: Topic, timeline: Sequence[Development], curve: 
     return Profile(topic, *about(read, rarity(db)), tone, tuple(timeline), tuple(curve))
 
 
-def curve_chart(topics: Sequence[Topic], points: Sequence[Point], title: str) -> Markup:
+def curve_chart(
+    topics: Sequence[Topic], points: Sequence[Point], title: str, links: Sequence[str | None] = ()
+) -> Markup:
     """One line for each topic, broken where nothing was collected."""
     levels = defaultdict(list)
     for point in points:
@@ -40,7 +42,7 @@ def curve_chart(topics: Sequence[Topic], points: Sequence[Point], title: str) ->
     starts = sorted({point.start for point in points})
     hourly, years = any(start.hour for start in starts), len({start.year for start in starts})
     labels = [start.strftime("%m-%d %H:00" if hourly else "%Y-%m-%d" if years > 1 else "%m-%d") for start in starts]
-    return line_chart(labels, [Series(topic.headline, levels[topic.id]) for topic in topics], title=title)
+    return line_chart(labels, [Series(topic.headline, levels[topic.id]) for topic in topics], title=title, links=links)
 
 
 def write_page(profiles: Sequence[Profile], points: Sequence[Point], output: Path, language: Language) -> None:

@@ -60,8 +60,8 @@ def curves(
     if len(starts) > _MOST_POINTS:
         raise UsageError(f"That would be over {_MOST_POINTS:,} points. Choose a longer unit or a shorter period.")
     start, stop = starts.start, starts.start + len(starts) * SECONDS[unit] - 1e-3
-    articles, hours = _articles(db, numbers, start - 1e-3, stop), topics.collected(db, start, stop)
-    return [p for n in numbers for p in heat.curve(ledger.spell("topic", n), articles[n], hours, starts, unit)]
+    articles, totals = _articles(db, numbers, start - 1e-3, stop), heat.by_slot(topics.collected(db, start, stop), unit)
+    return [p for n in numbers for p in heat.curve(ledger.spell("topic", n), articles[n], totals, starts, unit)]
 
 
 def _articles(db: Database, numbers: Collection[int], start: float, end: float) -> defaultdict[int, list[Sighting]]:
