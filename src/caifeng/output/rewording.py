@@ -37,8 +37,9 @@ def _line(text: str, language: Language) -> str:
     if not (joint := _JOINT.search(text)) or joint[0] == text:
         return text
     head, rest = text[: joint.start()], text[joint.end() :]
-    said = _line(head, language), _line(rest, language)
-    return text if said == (head, rest) else (_CHINESE_JOINTS[joint[0][0]] if language == "zh" else joint[0]).join(said)
+    parts = _line(head, language), _line(rest, language)
+    between = _CHINESE_JOINTS[joint[0][0]] if language == "zh" else joint[0]
+    return text if parts == (head, rest) else between.join(parts)
 
 
 def _value(text: str, gap: str, language: Language) -> str:
