@@ -4,7 +4,6 @@ The catalogue is copied over and over. Each copy has a shop, prices and sales ta
 share new model numbers and names, so that they hold new products, each with offers in several shops.
 """
 
-import json
 import random
 import re
 import sys
@@ -13,6 +12,7 @@ import time
 from itertools import count, islice
 from pathlib import Path
 
+from inputs import written
 from measure import CAIFENG, data_folder, load, measure, print_table
 
 from caifeng import Workspace
@@ -57,12 +57,6 @@ def offers(catalogue):
             }
 
 
-def write(file, rows):
-    with file.open("w", encoding="utf-8") as out:
-        out.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    return file
-
-
 def waits(workspace, queries, **options):
     """The median and the 95th percentile, in milliseconds of CPU time."""
     spent = []
@@ -80,7 +74,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         search, costs = [*CAIFENG, "shop", "search", "手机", "--json", "-w", folder], []
         for step, more in ((f"Read, index and group {size:,} offers", size), ("Take in 1,000 more", 1000)):
-            file = write(Path(folder, "offers.jsonl"), islice(rows, more))
+            file = written(Path(folder, "offers.jsonl"), islice(rows, more))
             measure([*CAIFENG, "import", file, "--kind", "offer", "-w", folder])
             costs.append((step, *measure(search)))
         costs.append(("One search, start-up included", *measure(search)))
