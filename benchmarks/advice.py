@@ -1,6 +1,5 @@
 """Personal lists beside EASE, what review text adds to them, and the cost of lists and of advice at scale."""
 
-import json
 import random
 import sys
 import time
@@ -11,7 +10,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from inputs import written
 from measure import CAIFENG, data_folder, load, measure, print_table
+from peers import ease
 
 from caifeng import Workspace
 from caifeng.output.wording import Wording
@@ -32,15 +33,6 @@ NEEDS = [
     "200以内 手感好的无线鼠标",
 ]
 DISCOUNTS = 1 / np.log2(np.arange(10) + 2)
-
-
-def ease(rows):
-    (users, u), (items, i) = (np.unique([row[side] for row in rows], return_inverse=True) for side in (0, 1))
-    seen = np.zeros((len(users), len(items)))
-    seen[u, i] = 1
-    inverse = np.linalg.inv(seen.T @ seen + 200 * np.eye(len(items)))
-    scores = seen @ (np.eye(len(items)) - inverse / inverse.diagonal()) - 1e6 * seen
-    return dict(zip(users, items[np.argsort(-scores)[:, :10]], strict=True))
 
 
 def ours(rows):
@@ -75,12 +67,6 @@ def quality(data):
         print(f"Ours over {name}: {each[2].mean() / each[n].mean():.3f} (95%, users resampled: {low:.3f}-{high:.3f})")
 
 
-def write(path, rows):
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    return path
-
-
 def scale(data):
     """Made-up histories with a long tail of items, and the openings of real reviews as their text."""
     texts = [row["text"][:40] for row in load(data / "shop/recommend/douban_films.jsonl.gz")]
@@ -97,7 +83,7 @@ def scale(data):
                 }
                 for n in range(5 * items)
             )
-            file = write(Path(scratch, "history.jsonl"), rows)
+            file = written(Path(scratch, "history.jsonl"), rows)
             cost = measure([*CAIFENG, "shop", "recommend", "--history", file, "--json"])
             table.append([f"{items:,}", f"{items // 2:,}", f"{5 * items:,}", cost.cpu, cost.megabytes])
     print_table(["items", "users", "rows", "CPU s", "MB"], table)
@@ -115,7 +101,11 @@ def needs(data, count=300_000):
         for one in pick.sample(real, 500)
     )
     with TemporaryDirectory() as scratch, Workspace(Path(scratch, "workspace")) as workspace:
-        for file in (*catalogue, data / "shop/reviews/jd_reviews.jsonl.gz", write(Path(scratch, "more.jsonl"), dealt)):
+        for file in (
+            *catalogue,
+            data / "shop/reviews/jd_reviews.jsonl.gz",
+            written(Path(scratch, "more.jsonl"), dealt),
+        ):
             workspace.import_file(file)
         workspace.shop.search("手机")
 
@@ -125,6 +115,8 @@ def needs(data, count=300_000):
             return time.process_time() - started
 
         other, first = seconds(NEEDS[3]), seconds(NEEDS[0])
+        for need in NEEDS:  # the first of each kind looks for its reviews
+            seconds(need)
         later = [1000 * seconds(need) for need in NEEDS]
         sizes = [f"{records.count(workspace.database(), kind):,}" for kind in ("offer", "review")]
         headers = [
