@@ -4,11 +4,13 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from caifeng.crawl.cookie_formats import make_cookie
 from caifeng.crawl.cookies import Cookies
+from caifeng.workspace.files.opening import name_of
 
 AWAY = {
     "TZ": "America/Los_Angeles",
@@ -45,6 +47,12 @@ def test_chinese_reaches_any_console(reviews, workspace, tmp_path, console, show
     workspace.import_file(tmp_path / reviews)
     command = [sys.executable, "-m", "caifeng", "search", "好看", "-w", workspace.path]
     assert shown in subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": console})
+
+
+def test_a_files_name_is_read_in_the_locales_encoding(monkeypatch):
+    monkeypatch.setattr(os, "fsencode", lambda name: str(name).encode("gbk"))
+    monkeypatch.setattr(sys, "getfilesystemencoding", lambda: "gbk")
+    assert name_of(Path("评论.csv")) == "评论.csv"
 
 
 def test_cookies_are_kept_as_utf8_until_they_expire(tmp_path):

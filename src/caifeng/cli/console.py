@@ -7,7 +7,7 @@ import sys
 
 
 def speak_chinese() -> None:
-    if sys.getfilesystemencoding() == "ascii":
+    if not _has_chinese(sys.getfilesystemencoding()):
         # Under such a locale Python can neither decode Chinese arguments nor name Chinese files.
         # A variable, unlike -X utf8, also reaches the processes that we start.
         os.environ["PYTHONUTF8"] = "1"
@@ -15,8 +15,11 @@ def speak_chinese() -> None:
     for stream, errors in ((sys.stdout, "replace"), (sys.stderr, "backslashreplace")):  # GBK has no emoji
         if isinstance(stream, io.TextIOWrapper):
             # Outside China, Windows would write every result into a file as question marks.
-            has_chinese = "风".encode(stream.encoding, "ignore")
-            stream.reconfigure(encoding=stream.encoding if has_chinese else "utf-8", errors=errors)
+            stream.reconfigure(encoding=stream.encoding if _has_chinese(stream.encoding) else "utf-8", errors=errors)
+
+
+def _has_chinese(encoding: str) -> bool:
+    return bool("风".encode(encoding, "ignore"))
 
 
 def reader_left(error: Exception) -> bool:

@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import shutil
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -67,4 +68,4 @@ def unpacking(file: File) -> Iterator[File]:
 
 def name_of(file: str | Path) -> str:
     """A path's bytes need not be text, and what is stored or shown must be."""
-    return os.fsencode(file).decode(errors="replace")
+    return os.fsencode(file).decode(sys.getfilesystemencoding(), "replace")
