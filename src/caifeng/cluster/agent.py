@@ -6,19 +6,23 @@ Jobs go in and answers come out in batches that are independent of each other, s
 import asyncio
 import pickle
 import weakref
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from yarl import URL
 
 from caifeng.cluster.calls import portable
-from caifeng.crawl.downloader import Downloader, Reply, Request
+from caifeng.crawl.downloader import Downloader, Read, Reply, Request
 from caifeng.crawl.executor import Equipment, page_of
 from caifeng.records import Page, Reading
-from caifeng.text.urls import canonical
+from caifeng.store.pages import compressed
+
+T = TypeVar("T")
 
 _BEAT_SECONDS = 2
 _LINGER_SECONDS = 0.005
@@ -74,7 +78,9 @@ class Agent:
 
     async def _do(self, number: int, job: Job) -> None:
         try:
-            answer: Answer = await (self._read(job) if isinstance(job, Page) else self._fetch(*job))
+            answer: Answer = await (
+                self._apart(self._equipment.read, job) if isinstance(job, Page) else self._fetch(*job)
+            )
         except Exception as error:
             answer = portable(error)
         self._answers.append((number, answer))
@@ -85,12 +91,16 @@ class Agent:
         if was_public:
             guard.distrust(url)
         reply = await self._downloader.send(request)
-        if request.to_read and reply.status == 200 and (address := canonical(reply.url)):
-            reply.read = now, await self._read(page_of(reply, address, now))
+        if request.to_read and reply.status == 200:
+            page, reply.body = page_of(reply, request.url, now), b""
+            reply.read = await self._apart(self._prepare, page)
         return Fetched(reply, not guard.trusts(url))
 
-    async def _read(self, page: Page) -> Reading:
-        return await asyncio.get_running_loop().run_in_executor(self._reader, self._equipment.read, page)
+    def _prepare(self, page: Page) -> Read:
+        return Read(replace(page, body=b""), self._equipment.read(page), compressed(page.body))
+
+    async def _apart(self, work: Callable[[Page], T], page: Page) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._reader, work, page)
 
 
 def _close(downloader: Downloader, loop: asyncio.AbstractEventLoop) -> None:

@@ -5,9 +5,8 @@ import socket
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cache
-from typing import Self
+from typing import NamedTuple, Self
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -15,7 +14,8 @@ from yarl import URL
 
 from caifeng.crawl.addresses import Guard, PrivateAddressError, looks_public
 from caifeng.errors import UsageError
-from caifeng.records import Outcome, Reading
+from caifeng.records import Outcome, Page, Reading
+from caifeng.store.pages import Body
 from caifeng.version import __version__
 
 AGENT = "caifeng"
@@ -48,6 +48,13 @@ class Request:
     """Whether a worker that fetches it should read it too, which saves the page a journey."""
 
 
+class Read(NamedTuple):
+    page: Page
+    """It may have left its body behind, if `body` is there."""
+    reading: Reading | None = None
+    body: Body | None = None
+
+
 @dataclass(slots=True)
 class Reply:
     url: str
@@ -55,8 +62,8 @@ class Reply:
     headers: Mapping[str, str]
     cookies: list[str]
     body: bytes
-    read: tuple[datetime, Reading] | None = None
-    """What a worker made of it, as a page fetched at that time."""
+    read: Read | None = None
+    """In place of the body, what a worker made of it."""
 
     def __reduce__(self) -> tuple[object, ...]:
         """aiohttp's headers do not pickle, and few of them are of use."""

@@ -93,7 +93,7 @@ class Fetcher:
             # As the site spelt it: without the session id that it has just added, it would redirect again.
             url = join_url(request.url, location).partition("#")[0]
             keeps_method = reply.status in (307, 308)
-            plain = Request(url, asked_by=request.asked_by, to_read=request.to_read)
+            plain = Request(url, asked_by=request.asked_by)
             request = replace(request, url=url) if keeps_method and request.body else plain
         raise UnfetchedError(Outcome.FAILED, f"more than {MAX_REDIRECTS} redirects")
 

@@ -87,13 +87,14 @@ class Frontier:
 
     def commit(self) -> tuple[list[Settled], Added]:
         """Writes what has been found and settled. Only the store can tell a new page from one that it has."""
-        done, added = [], Added()
+        done, added = [], (nothing := Added())
         if self._found or self._settled:
             with self._db.transaction():
                 for settled, page in self._settled:
                     if page:
                         outcome, more = pages.add(self._db, page)
-                        added += more
+                        if more != nothing:
+                            added += more
                         if settled.outcome is Outcome.STORED is not outcome:
                             settled = settled._replace(outcome=outcome)
                     done.append(settled)

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush, nsmallest
+from math import ceil
 
 from caifeng.crawl.frontier import FIRST, LAST
 from caifeng.crawl.hosts import Host, HostClosedError
@@ -16,7 +17,7 @@ from caifeng.store.crawls import Settled
 from caifeng.text.urls import authority_of
 
 TRAP = "a trap: pages like it said nothing new"
-_FOCUSED_HOSTS, _LEAST_HOSTS = 4, 64
+_FOCUSED_HOSTS = 4
 _BATCH_PAGES, _BATCH_SECONDS = 128, 0.25
 
 
@@ -86,8 +87,10 @@ class Scheduler:
     def _choices(self) -> Iterator[str]:
         """The best URL of a free host, again and again. Each must be leased before the next is asked for."""
         executor = self._visitor.executor
-        # A focused crawl would waste its budget if it kept every host busy, however poor its best link.
-        most = _FOCUSED_HOSTS if self._focused else max(_LEAST_HOSTS, executor.connections // 2)
+        # Near by, a paced host takes up two connections: one is sending, and one awaits its turn.
+        most = executor.connections if executor.distant else ceil(executor.connections / 2)
+        if self._focused:  # it would waste its budget if it kept every host busy, however poor its best link
+            most = _FOCUSED_HOSTS
         while True:
             best = self._best_heads(most)
             if not (free := [head for head in best if self._hosts.at(head[1]).free]):

@@ -40,11 +40,12 @@ class Scope:
 
     def admits(self, link: Link, depth: int) -> bool:
         url = link.url
-        if len(url) > _LONGEST_URL or _NOT_A_PAGE.search(url.partition("?")[0]) or _SIGN_IN.search(url):
-            return False
-        if self._plan.depth is not None and depth > self._plan.depth:
+        if len(url) > _LONGEST_URL or (self._plan.depth is not None and depth > self._plan.depth):
             return False
         if self._include and link.role != "feed" and not any(pattern.search(url) for pattern in self._include):
             return False
         # A feed given as a seed often lies on another host than its stories.
-        return not self.excludes(url) if (link.role, depth) == ("entry", 1) else self.holds(url)
+        if self.excludes(url) if (link.role, depth) == ("entry", 1) else not self.holds(url):
+            return False
+        # These come last, since they cost most, and links to other sites are judged anew on every page.
+        return not (_NOT_A_PAGE.search(url.partition("?")[0]) or _SIGN_IN.search(url))

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from caifeng.crawl.cookies import Cookies
-from caifeng.crawl.downloader import Request, UnfetchedError
+from caifeng.crawl.downloader import Read, Request, UnfetchedError
 from caifeng.crawl.executor import Executor, Parser, page_of
 from caifeng.crawl.fetcher import Fetcher
 from caifeng.crawl.frontier import Frontier
@@ -28,6 +28,7 @@ class Download(NamedTuple):
     page: Page
     reading: Reading | None
     """None until it is read."""
+    body: pages.Body | None
     sitemaps: list[str]
     """Of a seed, those that its site's robots.txt names."""
 
@@ -48,9 +49,9 @@ class Visitor:
 
     async def download(self, url: str) -> Download | None:
         try:
-            page, reading = await self._fetch(url)
+            page, reading, body = await self._fetch(url)
             sitemaps = (await self.fetcher.robots(url)).sitemaps if self.frontier.depths[url] == 0 else []
-            return Download(url, page, reading or await self.executor.read(page), sitemaps)
+            return Download(url, page, reading or await self.executor.read(page), body, sitemaps)
         except UnfetchedError as error:
             self._give_up(url, error.outcome, error.detail)
             return None
@@ -58,14 +59,14 @@ class Visitor:
     def take_in(self, downloads: Sequence[Download]) -> int:
         """Gives the number of them that were pages."""
         readings = [download.reading or self.read(download.page) for download in downloads]
-        routed = list(filter(None, map(self._route, downloads, readings)))
-        now = datetime.now(BEIJING)
-        for settled, page, reading, relevance in routed:
-            self.frontier.settle(settled, pages.pack(page, reading, relevance, now))
+        routes = zip(downloads, map(self._route, downloads, readings), strict=True)
+        routed, now = [(download, route) for download, route in routes if route], datetime.now(BEIJING)
+        for download, (settled, reading, relevance) in routed:
+            self.frontier.settle(settled, pages.pack(download.page, reading, relevance, now, download.body))
         return len(routed)
 
-    def _route(self, download: Download, reading: Reading) -> tuple[Settled, Page, Reading, float | None] | None:
-        url, page, _, listed = download
+    def _route(self, download: Download, reading: Reading) -> tuple[Settled, Reading, float | None] | None:
+        url, page, _, _, listed = download
         if reading.refusal and reading.refusal is not Outcome.LAYOUT_CHANGED:
             self._give_up(url, reading.refusal, reading.detail, challenged=reading.refusal is Outcome.BLOCKED)
             return None
@@ -83,9 +84,9 @@ class Visitor:
         if final != url:
             self.frontier.settle(Settled(url, Outcome.REDIRECTED, final))
         settled = Settled(final, reading.refusal or Outcome.STORED, reading.detail, is_list, had_news)
-        return settled, page, reading, relevance
+        return settled, reading, relevance
 
-    async def _fetch(self, url: str) -> tuple[Page, Reading | None]:
+    async def _fetch(self, url: str) -> Read:
         held = pages.held(self.db, url)
         # A site may answer 304 although it shows a visitor who has signed in, or out, another page.
         comparable = held and not self.render and held.signed_in == self.cookies.signed_in(url)
@@ -98,18 +99,19 @@ class Visitor:
         if reply.status == 304:
             if not request.headers or not (stored := pages.get(self.db, url)):
                 raise UnfetchedError(Outcome.FAILED, "status 304, unasked")
-            return stored, None
+            return Read(stored)
+        if reply.read:
+            return reply.read
         final = url if reply.url == url else canonical(reply.url) or url
-        fetched, reading = reply.read or (datetime.now(BEIJING), None)
-        page = page_of(reply, final, fetched, self.cookies.signed_in(final))
+        page = page_of(reply, final, datetime.now(BEIJING), self.cookies.signed_in(final))
         if self.render:
             page = await self.render(page)
         if final != url:
             held = pages.held(self.db, final)
         # On a page that has not changed, 昨天 still means the day before it was first seen.
         if held and held.digest == pages.digest_of(page.body):
-            return replace(page, fetched=held.fetched), None
-        return page, reading
+            page = replace(page, fetched=held.fetched)
+        return Read(page)
 
     def _check_redirect(self, url: str, target: str) -> None:
         if self.scope.holds(target):

@@ -48,13 +48,25 @@ def digest_of(body: bytes) -> bytes:
     return sha256(body).digest()[:16]
 
 
-def pack(page: Page, reading: Reading, relevance: float | None = None, seen: datetime | None = None) -> Packed:
-    """`seen` is when the page was found to be still the same, if that is later than its fetch."""
+class Body(NamedTuple):
+    digest: bytes
+    zstd: bytes
+
+
+def compressed(body: bytes) -> Body:
+    return Body(digest_of(body), _compressor.zstd.compress(body))
+
+
+def pack(
+    page: Page, reading: Reading, relevance: float | None = None, seen: datetime | None = None, body: Body | None = None
+) -> Packed:
+    """`seen` is when the page was found to be still the same, if that is later than its fetch.
+
+    `body` stands in for the page's own, if that has been compressed already.
+    """
     seen = seen or page.fetched
     read = records.pack(reading.records, page.url or "", seen)
-    return Packed(
-        page, reading.title, digest_of(page.body), _compressor.zstd.compress(page.body), read, relevance, seen
-    )
+    return Packed(page, reading.title, *(body or compressed(page.body)), read, relevance, seen)
 
 
 def add(db: Database, packed: Packed) -> tuple[Outcome, records.Added]:
