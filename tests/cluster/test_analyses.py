@@ -7,8 +7,11 @@ from itertools import count, islice
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from caifeng import CaifengError, UsageError
+from caifeng.batches import weighed
 from caifeng.cluster.mapping import mapping
 from caifeng.reviews import analyser, sentiment
 from loopback import page
@@ -24,6 +27,14 @@ def _elsewhere(tmp_path, monkeypatch):
 def write(name, text):
     Path(name).write_text(text, encoding="utf-8")
     return name
+
+
+@given(st.lists(st.integers(0, 9)), st.integers(1, 20))
+def test_batches_hold_every_item_and_end_as_soon_as_they_are_full(items, full):
+    batches = list(weighed(items, int, full))
+    assert [item for batch in batches for item in batch] == items
+    assert all(batch and sum(batch[:-1]) < full for batch in batches)
+    assert all(sum(batch) >= full for batch in batches[:-1])
 
 
 def test_results_come_in_order_and_the_input_is_not_read_ahead(place):

@@ -119,7 +119,7 @@ def test_a_seed_that_was_public_for_one_worker_is_not_private_for_another(serve)
         return answer
 
     assert asyncio.run(answer(False)).reply.status == 200
-    assert (asyncio.run(answer(True)).detail, site.paths) == ("a private address", ["/"])
+    assert (asyncio.run(answer(True)).reply.detail, site.paths) == ("a private address", ["/"])
 
 
 def test_a_worker_keeps_its_connection_and_the_sites_own_cookies_follow(serve, workspace, dask):

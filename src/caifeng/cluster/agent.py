@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeVar
 from yarl import URL
 
 from caifeng.cluster.calls import portable
-from caifeng.crawl.downloader import Downloader, Read, Reply, Request
+from caifeng.crawl.downloader import Downloader, Read, Reply, Request, UnfetchedError
 from caifeng.crawl.executor import Equipment, page_of
 from caifeng.records import Page, Reading
 from caifeng.store.pages import compressed
@@ -37,7 +37,7 @@ class Fetch(NamedTuple):
 
 
 class Fetched(NamedTuple):
-    reply: Reply
+    reply: Reply | UnfetchedError
     was_public: bool
 
 
@@ -90,7 +90,10 @@ class Agent:
         guard, url = self._downloader.guard, URL(request.url, encoded=True)
         if was_public:
             guard.distrust(url)
-        reply = await self._downloader.send(request)
+        try:
+            reply = await self._downloader.send(request)
+        except UnfetchedError as error:
+            return Fetched(error, not guard.trusts(url))
         if request.to_read and reply.status == 200:
             page, reply.body = page_of(reply, request.url, now), b""
             reply.read = await self._apart(self._prepare, page)

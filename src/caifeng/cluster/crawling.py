@@ -68,6 +68,8 @@ class _ClusterExecutor(Executor):
         idle.append(member)
         if fetched.was_public:
             self._public.add(host)
+        if isinstance(fetched.reply, UnfetchedError):
+            raise fetched.reply
         return fetched.reply
 
     async def read(self, page: Page) -> Reading | None:

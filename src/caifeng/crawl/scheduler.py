@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush, nsmallest
-from math import ceil
 
 from caifeng.crawl.frontier import FIRST, LAST
 from caifeng.crawl.hosts import Host, HostClosedError
@@ -86,11 +85,8 @@ class Scheduler:
 
     def _choices(self) -> Iterator[str]:
         """The best URL of a free host, again and again. Each must be leased before the next is asked for."""
-        executor = self._visitor.executor
-        # Near by, a paced host takes up two connections: one is sending, and one awaits its turn.
-        most = executor.connections if executor.distant else ceil(executor.connections / 2)
-        if self._focused:  # it would waste its budget if it kept every host busy, however poor its best link
-            most = _FOCUSED_HOSTS
+        # A focused crawl would waste its budget if it kept every host busy, however poor its best link.
+        most = _FOCUSED_HOSTS if self._focused else self._visitor.executor.connections
         while True:
             best = self._best_heads(most)
             if not (free := [head for head in best if self._hosts.at(head[1]).free]):
