@@ -23,7 +23,7 @@ _BATCHES = {
     "workspace.shop.products._BATCH": 7,
     "store.groups._BATCH": 4,
     "store.pruning._BATCH": 40,
-    "news.stream.CHUNK": 12,
+    "news.stream.CHUNK": 8,
 }
 ANALYSES = {
     "topics": lambda ws: [(row.title, row.topic, row.story) for row in ws.topics.detect()],

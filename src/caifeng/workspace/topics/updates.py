@@ -29,7 +29,10 @@ def catch_up(folder: Folder) -> int:
     _refresh(db, [n for n, placed in pending if placed])
     new = [n for n, placed in pending if not placed]
     granularity = topic_memory.state(db, "granularity") or 1
-    for places in even_parts(range(len(new)), stream.CHUNK):
+    rest = range(len(new))
+    while rest:
+        places = even_parts(rest, stream.CHUNK)[0]  # cut from what is left, as a run that goes on later would
+        rest = rest[len(places) :]
         folder.progress(f"Finding topics: {places.start:,} of {len(new):,} articles")
         arrivals = sorted(arrivals_of(db, new[places.start : places.stop]), key=lambda arrival: arrival.time)
         while not _place(db, arrivals, granularity):
