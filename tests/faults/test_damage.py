@@ -70,6 +70,19 @@ def test_the_commands_lead_from_the_damage_to_a_sound_workspace(sound, workspace
     assert run("check", "-w", "new").status == 0
 
 
+def test_a_garbled_definition_of_a_table(sound, workspace):
+    file = workspace.path / FILE_NAME
+    file.write_bytes(file.read_bytes().replace(b"CREATE TABLE hosts (", b"CREATE TABLE hosts \xff"))
+    assert [problem.part for problem in workspace.check()] == ["file"]
+    assert salvaged(workspace)[1] == {"crawls"}
+
+
+def test_a_page_with_a_records_revision_gets_another(sound, workspace):
+    workspace.database().run("UPDATE pages SET revision = (SELECT revision FROM records WHERE n = 1) WHERE n = 1")
+    assert [problem.part for problem in workspace.check()] == ["pages"]
+    assert salvaged(workspace)[1] == set()
+
+
 def test_nothing_is_made_of_a_file_of_zeros(sound, workspace, tmp_path):
     overwrite(workspace, range(1, 50), bytes)
     with pytest.raises(CaifengError, match=r"Nothing can be read.*Restore a backup"):
@@ -147,6 +160,7 @@ def test_a_damaged_record_is_named_and_costs_only_itself(sound, workspace, field
         ("UPDATE counters SET value = 1 WHERE name = 'revision'", "counters"),
         ("DELETE FROM counters WHERE name = 'film'", "counters"),
         ("UPDATE issued_ids SET successor = 99 WHERE successor", "ids"),
+        ("DROP TABLE titles", "file"),
         ("DELETE FROM bodies WHERE n = 5", "pages"),
         ("UPDATE bodies SET zstd = (SELECT zstd FROM bodies WHERE n = 6) WHERE n = 5", "page bodies"),
     ],

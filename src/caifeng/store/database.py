@@ -20,7 +20,7 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened; check that you may write to its folder",
     sqlite3.SQLITE_BUSY: f"another program has kept it locked for {_WAIT_SECONDS} s",
 }
-_SIGNS_OF_DAMAGE = ("malformed JSON", "Could not decode to UTF-8", "unsupported file format")
+_SIGNS_OF_DAMAGE = ("malformed JSON", "Could not decode to UTF-8", "unsupported file format", "string or blob too big")
 _SMALLEST_FILE = 512
 
 Parameters = Sequence[object]
@@ -79,7 +79,7 @@ class Database:
     def run(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         try:
             return self._connection.execute(sql, parameters).fetchall()
-        except sqlite3.DatabaseError:
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
             with self._explained():
                 raise
 
@@ -123,6 +123,8 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:  # of SQLite's own message, which quotes a garbled table
+            raise DamagedError(f"The workspace {self.path}") from error
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(_SIGNS_OF_DAMAGE):

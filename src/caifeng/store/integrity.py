@@ -1,5 +1,6 @@
 """Looks for damage: to SQLite's own structure, to what ties our tables together, and to what they hold."""
 
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -15,7 +16,9 @@ HIGHEST_ISSUED = """SELECT 'revision' AS name, max(revision) AS highest FROM (
         UNION SELECT max(revision) FROM decisions UNION SELECT max(revision) FROM film_corrections)
     UNION SELECT kind, max(number) FROM issued_ids GROUP BY kind"""
 LOST_SUCCESSOR = "successor IS NOT NULL AND (kind, successor) NOT IN (SELECT kind, number FROM issued_ids)"
+SHARING_A_REVISION = "pages WHERE revision IN (SELECT revision FROM records)"
 _BREACHES = {
+    ("pages", "have the revision number of a record"): SHARING_A_REVISION,
     ("counters", "would issue a number twice"): f"""({HIGHEST_ISSUED}) LEFT JOIN counters USING (name)
         WHERE highest > coalesce(value, 0)""",
     ("ids", "lead to a successor that was never issued"): f"issued_ids WHERE {LOST_SUCCESSOR}",
@@ -50,13 +53,16 @@ def damage(db: Database, progress: Callable[[str], None]) -> list[Damage]:
     if not _is_sound(db):
         struck = ", ".join(part for part, own in parts.ORIGINALS.items() if not all(_is_sound(db, t) for t in own))
         return [Damage("file", "SQLite finds its structure broken", example=f"in {struck}" if struck else None)]
-    with db.snapshot():
-        progress("Checking records")
-        found = [*_breaches(db), *_undecodable("records", [f"r{n}" for n in damaged_records(db)])]
-        progress("Checking pages")
-        found += _undecodable("page bodies", [_url_of(db, n) for n in damaged_bodies(db)])
-        progress("Checking results")
-        return found + _undecodable("results", list(_damaged_results(db)))
+    try:
+        with db.snapshot():
+            progress("Checking records")
+            found = [*_breaches(db), *_undecodable("records", [f"r{n}" for n in damaged_records(db)])]
+            progress("Checking pages")
+            found += _undecodable("page bodies", [_url_of(db, n) for n in damaged_bodies(db)])
+            progress("Checking results")
+            return found + _undecodable("results", list(_damaged_results(db)))
+    except sqlite3.OperationalError as error:
+        return [Damage("file", "its tables are not as they were made", example=str(error))]
 
 
 def damaged_records(db: Database) -> Iterator[int]:

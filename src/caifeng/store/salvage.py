@@ -9,7 +9,7 @@ from typing import Any
 
 from caifeng.batches import batched
 from caifeng.errors import CaifengError
-from caifeng.store import integrity, parts
+from caifeng.store import integrity, parts, revisions
 from caifeng.store.database import Database
 
 _PROBES = 500
@@ -59,6 +59,8 @@ def _mend(db: Database) -> Iterator[str]:
         f"""INSERT INTO counters SELECT * FROM ({integrity.HIGHEST_ISSUED}) WHERE highest
         ON CONFLICT DO UPDATE SET value = max(value, excluded.value)"""
     )
+    for (n,) in db.run(f"SELECT n FROM {integrity.SHARING_A_REVISION}"):
+        db.run("UPDATE pages SET revision = ? WHERE n = ?", (*revisions.issue(db, "revision"), n))
     for n in integrity.damaged_records(db):
         db.run("DELETE FROM records WHERE n = ?", (n,))
         yield "records"
@@ -85,7 +87,7 @@ class _Wreck:
             raise CaifengError(f"{file} cannot be opened: {error}.") from error
         if not self._layout("records"):
             self.close()
-            raise CaifengError(f"Nothing can be read of {file}, since its list of tables is destroyed. Restore a backup.")
+            raise CaifengError(f"Nothing can be read of {file}: its list of tables is destroyed. Restore a backup.")
 
     def close(self) -> None:
         self._connection.close()
