@@ -30,6 +30,7 @@ WORDS = "的", "的 了 是", "芯片", "美联储 降息", "电影", "周星驰
 GOODS = "手机", "3000以内 手机", "蓝牙耳机", "华为", "笔记本电脑 16g", "python", "补水 面膜", "显示器", "shubiao"
 NEEDS = "拍照好的手机", "3000以内 续航好的手机", "屏幕好的笔记本", "音质好的耳机", "华为手机"
 REVIEWED = "何以笙箫默", "鸣梁海战"
+UPLOAD = {"files": ("reviews.csv", "内容,星级\n" + "".join(f"屏幕很清晰，第{n}次买,5\n" for n in range(5000)))}
 TAGS = "剧情", "喜剧", "科幻", "美国", "90年代", "爱情", "动画", "悬疑"
 
 
@@ -119,6 +120,19 @@ def addresses(client):
     return [([f"{page}{end}" for end in ends], [f"{api}{end}" for end in ends]) for page, api, ends in both]
 
 
+def other_addresses(client, job):
+    """The pages and endpoints that have no counterpart above."""
+    film = client.get(f"/api/films/{REVIEWED[0]}").json()["id"]
+    topic = client.get("/api/topics?days=365").json()["items"][0]["id"]
+    offer = client.get("/api/products?q=手机").json()["products"]["items"][0]["listings"][0]["record"]
+    upload = client.post("/api/uploads", files=UPLOAD).json()["id"]
+    return [
+        *(f"{api}/{path}" for path in (f"jobs/{job['id']}", f"uploads/{upload}") for api in ("", "/api")),
+        *(f"/films/{film}/reviews", f"/api/films/{film}/like", f"/api/films/{film}/report", "/api/tags"),
+        *(f"/api/topics/{topic}/developments", f"/api/offers/{offer}/prices", "/api/watched", "/openapi.json"),
+    ]
+
+
 def percentile(times):
     """The 95th, by the nearest rank."""
     return sorted(times)[round(0.95 * len(times)) - 1]
@@ -145,7 +159,6 @@ def changes(client):
     developed = ((one["id"], client.get(f"/api/topics/{one['id']}/developments").json()["items"]) for one in topics)
     products = client.get("/api/products?q=手机&limit=100").json()["products"]["items"]
     products.sort(key=lambda product: -len(product["listings"]))
-    table = "内容,星级\n" + "".join(f"屏幕很清晰，第{n}次买,5\n" for n in range(5000))
     for n, (topic, steps) in enumerate(islice(((id, steps) for id, steps in developed if steps[1:]), ASKED)):
         film, other = reviewed[n % 2], next(iter(films[n]["records"]))
         change("Correct a film's tags", "POST", f"/films/{film}/tags", json={("add", "remove")[n // 2 % 2]: ["悬疑"]})
@@ -162,7 +175,7 @@ def changes(client):
         for entry in ({"kind": "keyword"}, {"kind": "price", "offers": [offer], "under": 5}):
             change("Watch a word or a price", "POST", "/watched", json=entry | {"name": "芯片"})
             change("Stop watching it", "DELETE", "/watched", params={"kind": entry["kind"], "name": "芯片"})
-        upload = change("Upload 5,000 reviews", "POST", "/uploads", files={"files": ("reviews.csv", table.encode())})
+        upload = change("Upload 5,000 reviews", "POST", "/uploads", files=UPLOAD)
         job = change("Start or resume a job", "POST", "/jobs", json={"do": "analyse", "upload": upload["id"]})
         wait(client, change("Stop a job", "POST", f"/jobs/{job['id']}/stop"))
         again = change("Start or resume a job", "POST", f"/jobs/{job['id']}/resume")
@@ -192,10 +205,15 @@ def main(scratch):
         print(workspace.status())
         today = workspace.topics.hot(days=1)[0].last.isoformat()
     with served(folder) as client, serving(news_site(data, today)) as site:
-        kinds = addresses(client)
-        at_rest, changed = [[slowest(client, paths) for paths in kind] for kind in kinds], changes(client)
-        crawl = client.post("/api/jobs", json={"do": "crawl", "urls": [site], "delay": 0.05}).json()
-        busy, changed_busy = [[slowest(client, paths) for paths in kind] for kind in kinds], changes(client)
+        kinds, task = addresses(client), {"do": "crawl", "urls": [site], "delay": 0.05}
+
+        def measured(crawl):
+            others = max((slowest(client, [path]), path) for path in other_addresses(client, crawl))
+            print("The slowest of the other addresses took {:.0f} ms: {}".format(*others))
+            return [[slowest(client, paths) for paths in kind] for kind in kinds], changes(client)
+
+        at_rest, changed = measured(wait(client, client.post("/api/jobs", json=task | {"max_pages": 1}).json()))
+        busy, changed_busy = measured(crawl := client.post("/api/jobs", json=task).json())
         print("At the end, the crawl stood at:", client.post(f"/api/jobs/{crawl['id']}/stop").json()["progress"])
         wait(client, crawl)
     names = [re.sub(r"(?<=/)[a-z]?\d+", "ID", pages[0].partition("?")[0]) for pages, _ in kinds]

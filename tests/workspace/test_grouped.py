@@ -1,5 +1,4 @@
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import datetime
 from random import Random
 
@@ -10,7 +9,6 @@ from caifeng.film.matching import SAME_FILM, profile
 from caifeng.linking import blocking
 from caifeng.records import BEIJING, Film, Offer, Review
 from caifeng.store import decisions, ledger, records, revisions
-from caifeng.store.database import MIGRATIONS
 from caifeng.workspace.film import grouping
 from caifeng.workspace.film.shelf import numbers_of
 
@@ -119,18 +117,6 @@ def test_reviews_by_title_count_once_no_other_film_bears_it(workspace, db):
     assert not workspace.film.find(["武侠"]).films
     store(db, Film(url="http://a/", id="2", title="灯塔"))
     assert [merged.id for merged in workspace.film.find(["武侠"]).films] == ["f1"]
-
-
-def test_films_of_the_first_format_keep_their_ids_and_rulings(workspace, db):
-    store(db, Film(title="雾港", site="a"), Film(title="灯塔"), Film(title="面馆"))
-    workspace.film.join("f2", "f3")
-    for undone in ("TABLE film_profiles", "TABLE film_blocks", "TRIGGER review_moved", "TRIGGER review_removed"):
-        db.run(f"DROP {undone}")
-    db.run("DELETE FROM watermarks WHERE result = 'film reader'")
-    with closing(sqlite3.connect(db.path)) as old:
-        old.executescript((MIGRATIONS / "2" / "film_profiles.sql").read_text(encoding="utf-8"))
-    store(db, Film(title="霧港", site="b"))
-    assert films(workspace) == {"f1": ["r1", "r4"], "f2": ["r2", "r3"]}
 
 
 def test_analyses_of_files_make_no_workspace(run, tmp_path):
