@@ -13,6 +13,7 @@ import rjieba
 from caifeng.learn import weight_files
 from caifeng.learn.characters import Characters, Floats, Ints, covered
 from caifeng.learn.logistic import sigmoid
+from caifeng.learn.threads import one_thread
 from caifeng.learn.vectors import Vectors
 from caifeng.reviews.lexicon import Marked
 
@@ -69,12 +70,14 @@ class Recurrent:
         words, positions, counts = tokens(marked.characters)
         rows = np.fromiter(map(self.vectors.rows.get, words, repeat(0)), np.intp, len(words))
         firsts = np.cumsum(counts) - counts
-        states = self._read(rows, firsts, counts)
-        interest = self._apply("interest", np.tanh(self._apply("keys", states)))[:, 0]
+        with one_thread():
+            states = self._read(rows, firsts, counts)
+            interest = self._apply("interest", np.tanh(self._apply("keys", states)))[:, 0]
+            verdicts = self._apply("verdict", states)[:, 0]
         attention = np.exp(interest - np.repeat(np.maximum.reduceat(interest, firsts), counts))
         attention /= np.repeat(np.add.reduceat(attention, firsts), counts)
         evidence = np.zeros(marked.characters.size, np.float32)
-        evidence[positions] = attention * self._apply("verdict", states)[:, 0]
+        evidence[positions] = attention * verdicts
         return evidence
 
     def arrays(self) -> weight_files.Arrays:
