@@ -31,6 +31,7 @@ class Layout:
         self.doubts: list[UsageError] = []
         self._usual = {field: keys for field, keys in names.usual_names(shape).items() if not fields or field in fields}
         self._keys = {header: names.key(header) for header in table.header}
+        self._key_set = set(self._keys.values())
         self._others: dict[str, str | None] = {}
         self.exported = not fields and self._usual.keys() - {"extra"} <= set(table.header)
         """Whether caifeng wrote the table, so that there is nothing to guess or to tidy."""
@@ -122,6 +123,8 @@ class Layout:
     def _take_usual(self, field: str, *, weak: bool) -> None:
         """Takes the best column that suits, and any that stands in for it in other rows, as JSON objects allow."""
         keys = names.weak_names(self.shape, field) if weak and self._usual[field] else self._usual[field] * (not weak)
+        if self._key_set.isdisjoint(keys):
+            return
         headers = sorted((h for h in self._keys if self._keys[h] in keys), key=lambda h: keys.index(self._keys[h]))
         samples = {header: self.table.values(header) for header in headers}
         for header in sorted(headers, key=lambda header: not samples[header] and not self.exported):
