@@ -47,6 +47,10 @@ class Visitor:
     render: Callable[[Page], Awaitable[Page]] | None
     threshold: float
 
+    def __post_init__(self) -> None:
+        # In a new workspace there is no earlier copy of a page to look for.
+        self._has_earlier = any(pages.summaries(self.db))
+
     async def download(self, url: str) -> Download | None:
         try:
             page, reading, body = await self._fetch(url)
@@ -87,7 +91,7 @@ class Visitor:
         return settled, reading, relevance
 
     async def _fetch(self, url: str) -> Read:
-        held = pages.held(self.db, url)
+        held = pages.held(self.db, url) if self._has_earlier else None
         # A site may answer 304 although it shows a visitor who has signed in, or out, another page.
         comparable = held and not self.render and held.signed_in == self.cookies.signed_in(url)
         conditions = (
