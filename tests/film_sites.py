@@ -38,6 +38,8 @@ def douban(request):
         ]
         return f"<title>搜索 - 豆瓣</title><script>window.__DATA__ = {json.dumps({'items': items})};</script>"
     if path.startswith("/view/"):
+        return 302, {"Location": f"/moved{path}"}, ""
+    if path.startswith("/moved/view/"):
         return 200, {"Content-Type": "image/jpeg"}, JPEG
     if path == "/review/77/":
         return """<title>半生 (豆瓣)</title><div class="article"><div class="main-hd"><a

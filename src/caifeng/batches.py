@@ -8,6 +8,9 @@ from typing import Protocol, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
+TRIES = 3
+"""Work that has been lost with so many workers is taken to be what kills them."""
+
 
 class Map(Protocol):
     def __call__(self, function: Callable[[T], R], batches: Iterable[T], /) -> Iterator[R]:

@@ -11,6 +11,7 @@ BEIJING = timezone(timedelta(hours=8))
 
 Kind = Literal["article", "film", "review", "offer"]
 Domain = Literal["film", "shop"]
+FilmOrder = Literal["id", "rating", "votes", "year"]
 StrategyName = Literal[
     "breadth-first", "depth-first", "best-first", "fish", "shark", "pagerank", "hits", "learning", "targets"
 ]
@@ -191,6 +192,9 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
+GAVE_A_PAGE = Outcome.STORED, Outcome.UNCHANGED, Outcome.REPEAT
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Page:
     """A reply as it was fetched or saved."""
@@ -229,3 +233,22 @@ class Reading:
     refusal: Outcome | None = None
     """Why it gave no record, when it is not the page that was asked for."""
     detail: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Visited:
+    """What became of a crawled URL."""
+
+    url: str
+    outcome: Outcome
+    detail: str | None
+    found_on: str | None
+    time: datetime
+
+
+class Decision(NamedTuple):
+    """The user's word that two records are the same, or are not."""
+
+    verdict: Literal["join", "split"]
+    record: int
+    other: int

@@ -27,6 +27,13 @@ def test_words_and_noise(run):
     ]
 
 
+@pytest.mark.parametrize("command", ["score", "aspects", "report", "words", "noise"])
+def test_an_unreadable_row_costs_no_other(run, tmp_path, command):
+    (tmp_path / "b.jsonl").write_text('{"text": "屏幕很好"}\n{"text": "系统默认好评"}\n{"text\n', encoding="utf-8")
+    ran = run("reviews", command, "b.jsonl", "--json")
+    assert (ran.status, bool(ran.rows), "b.jsonl" in ran.err) == (1, True, True)
+
+
 def test_wrong_calls(run):
     assert run("reviews", "report", "a.csv", "-o", "a.pdf").status == 2
     assert "no workspace" in run("reviews", "report").err

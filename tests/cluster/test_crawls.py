@@ -12,12 +12,14 @@ import pytest
 from caifeng import Workspace
 from caifeng.cluster.agent import Agent, Fetch
 from caifeng.cluster.crew import Member
+from caifeng.cluster.reading import on_cores
 from caifeng.crawl.downloader import MAX_BODY, Request
 from caifeng.crawl.executor import Equipment
-from caifeng.records import BEIJING, Outcome
+from caifeng.records import BEIJING, Outcome, Page
 from caifeng.sources.crawling import read_for_crawl
 from dask_cluster import wait_until
 from loopback import page
+from poison import dies_of_poison
 
 RECIPE = """[recipes.market]
 url = "127.0.0.1/p/*"
@@ -67,6 +69,16 @@ def test_a_worker_killed_midway_costs_no_page(serve, workspace, dask):
     crawled = workspace.crawl(site.origin + "/p/0", delay=0, concurrency=32, connections=2, cluster=dask.address)
     assert (crawled.ok, crawled.count(Outcome.STORED), paths(workspace)) == (True, 200, sorted(pages))
     assert Counter(Counter(site.paths).values()) == {1: 198, 2: 2}
+
+
+def test_a_page_that_kills_its_processes_fails_alone():
+    async def read(*titles):
+        async with on_cores(1, Equipment(given=(), proxy=None, connections=1, parse=dies_of_poison)) as executor:
+            pages = [Page(url=None, body=title.encode(), fetched=datetime.now(BEIJING)) for title in titles]
+            return await asyncio.gather(*map(executor.read, pages), return_exceptions=True)
+
+    first, poison, last = asyncio.run(read("a", "poison", "b"))
+    assert (first.title, poison.outcome, last.title) == ("a", Outcome.FAILED, "b")
 
 
 def test_a_killed_coordinator_resumes(serve, workspace, dask):

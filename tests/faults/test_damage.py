@@ -178,6 +178,8 @@ def test_damaged_results_are_rebuilt_with_their_ids_and_the_users_decisions(soun
         "UPDATE members SET number = 99 WHERE record = 1",
         "DELETE FROM developments WHERE topic = 1",
         "DELETE FROM search_data WHERE id > 10",
+        "UPDATE topic_state SET value = x'00' WHERE name = 'rarity'",
+        "UPDATE story_prints SET clauses = x'00'",
     ):
         before = workspace.check()
         workspace.database().run(harm)

@@ -60,6 +60,7 @@ BROKEN = {
     "/short": sends(HEAD + b"Content-Length: 99\r\n\r\n<p>"),
     "/no-last-chunk": sends(CHUNKED + b"3\r\n<p>\r\n"),
     "/half-a-gzip": (200, {"Content-Encoding": "gzip"}, PACKED[: len(PACKED) // 2]),
+    "/half-a-second-gzip": (200, {"Content-Encoding": "gzip"}, PACKED + PACKED[:30]),
     "/no-gzip": (200, {"Content-Encoding": "gzip"}, "<p>plain"),
     "/not-http": sends(b"\x00\x01 hello\r\n\r\n"),
 }
@@ -106,8 +107,9 @@ def test_half_a_reply_never_replaces_a_whole_page(serve, workspace, path):
         ("deflate", zlib.compress(WHOLE)),
         ("deflate", zlib.compress(WHOLE, wbits=-15)),
         ("utf-8", WHOLE),
+        ("gzip", gzip.compress(WHOLE[:99]) + gzip.compress(WHOLE[99:])),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_whole_body_is_read_however_it_is_packed(serve, workspace, db, name, body):
     site = serve({"/": (200, {"Content-Encoding": name}, body)})

@@ -8,7 +8,8 @@ import pytest
 
 from caifeng import CaifengError, UsageError, Workspace
 from caifeng.records import BEIJING, Page, Reading
-from caifeng.store import pages, parts
+from caifeng.store import pages, parts, search
+from caifeng.workspace.catching_up import catch_up
 from loopback import page
 from mishaps import ANALYSES, format_1, originals
 
@@ -97,6 +98,13 @@ def test_prune_shows_first_and_drops_only_bodies(full, run, tmp_path):
     assert set(ANALYSES["search"](full)) == {hit for hit in results.pop("search") if hit[0]}
     assert {name: ANALYSES[name](full) for name in results} == results
     assert (full.export_file("pages", tmp_path / "a.warc"), full.reread().pages, full.check()) == (0, 0, [])
+
+
+def test_results_are_behind_once_the_search_index_is_dropped(full):
+    catch_up(full)
+    assert full.jobs.is_current()
+    search.clear(full.database())
+    assert not full.jobs.is_current()
 
 
 def test_a_pruned_page_is_fetched_whole_again_and_its_links_are_followed(serve, workspace):

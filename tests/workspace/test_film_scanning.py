@@ -1,3 +1,4 @@
+import asyncio
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -90,6 +91,16 @@ def test_it_collects_what_is_missing_and_fetches_each_poster_once(workspace, lib
     assert contents(root).keys() == {"雾港来信.1993.mkv", "雾港来信.1993.nfo", "雾港来信.1993-poster.jpg"}
     assert (contents(root)["雾港来信.1993-poster.jpg"], contents(root)["雾港来信.1993.mkv"]) == (JPEG, b"video")
     assert copies.sites["douban"].paths.count("/view/1200001.jpg") == 1
+
+
+def test_posters_are_fetched_in_a_notebook_too(workspace, library, serve):
+    root, copies = library("雾港来信.1993.mkv"), Copies(serve)
+
+    async def cell():
+        list(workspace.film.scan(root, write=True, collect=True, reach=copies.reach(review_pages=0)))
+
+    asyncio.run(cell())
+    assert contents(root)["雾港来信.1993-poster.jpg"] == JPEG
 
 
 def test_a_title_of_four_digits_is_no_episode(workspace, library):

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -11,6 +12,7 @@ import typer
 
 from caifeng.errors import UsageError
 from caifeng.output.messages import say, show_progress
+from caifeng.output.wording import Language
 from caifeng.workspace import Workspace
 
 T = TypeVar("T")
@@ -29,6 +31,12 @@ ColumnOption = Annotated[
 WorkersOption = Annotated[int | None, typer.Option("--workers", metavar="N", help="Work on so many cores.")]
 ClusterOption = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="Work on the cluster of this Dask scheduler.")
+]
+PageOption = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write an HTML page.")]
+LanguageOption = Annotated[Language, typer.Option("--language", help="The language of the page or the report.")]
+EndOption = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="The period's last day or moment, as in 2024-05-01; else the newest story's."),
 ]
 
 _TABLE_ROWS = 200
@@ -66,6 +74,23 @@ def opened(folder: Path | None) -> Iterator[Workspace]:
         raise
     finally:
         show_progress("")
+
+
+def brief(cell: object, most: int = 40) -> object:
+    """A text cut to fit a table. Addresses and other values stay whole."""
+    if not isinstance(cell, str) or cell.startswith(("http://", "https://")):
+        return cell
+    text = " ".join(cell.split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def moment(spelt: str | None) -> datetime | None:
+    """The value of `--end`."""
+    if spelt is None:
+        return None
+    from caifeng.news.moments import end_of
+
+    return end_of(spelt)
 
 
 def show(

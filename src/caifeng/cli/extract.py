@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from caifeng.cli.common import ClusterOption, JsonOption, WorkersOption, WorkspaceOption, group, opened, show
-from caifeng.cli.files import gist
+from caifeng.cli.common import ClusterOption, JsonOption, WorkersOption, WorkspaceOption, brief, group, opened, show
 
 app = group()
 
@@ -30,10 +29,10 @@ def extract(
             {
                 "file": lambda row: Path(str(row["file"])).name,
                 "kind": lambda row: row["kind"],
-                "title": lambda row: gist(row.get("title") or row.get("subject")),
+                "title": lambda row: brief(row.get("title") or row.get("subject"), 60),
                 "date": lambda row: row.get("published") or str(row.get("year") or ""),
                 "rating": lambda row: row.get("rating") or row.get("stars"),
                 "price": lambda row: row.get("price"),
-                "text": lambda row: gist(row.get("text") or row.get("synopsis")),
+                "text": lambda row: brief(row.get("text") or row.get("synopsis"), 60),
             },
         )

@@ -6,8 +6,18 @@ from typing import Annotated, Literal
 import typer
 
 from caifeng.cli import film_collecting, film_tags
-from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
-from caifeng.cli.film_views import LanguageOption, PageOption, show_film, show_merged
+from caifeng.cli.common import (
+    ColumnOption,
+    JsonOption,
+    LanguageOption,
+    PageOption,
+    WorkspaceOption,
+    chosen_columns,
+    group,
+    opened,
+    show,
+)
+from caifeng.cli.film_views import show_film, show_merged
 from caifeng.output.messages import say
 
 app = group("Films and TV: merged records, flat tags and reviews.")

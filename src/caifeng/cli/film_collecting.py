@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from caifeng.cli.common import JsonOption, WorkspaceOption, opened, show
-from caifeng.cli.film_views import LanguageOption, PageOption, show_got
+from caifeng.cli.common import JsonOption, LanguageOption, PageOption, WorkspaceOption, opened, show
+from caifeng.cli.film_views import show_got
 from caifeng.errors import UsageError
 from caifeng.output.messages import say
 

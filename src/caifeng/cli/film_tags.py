@@ -9,13 +9,14 @@ from caifeng.cli.common import (
     ClusterOption,
     ColumnOption,
     JsonOption,
+    LanguageOption,
+    PageOption,
     WorkersOption,
     WorkspaceOption,
     chosen_columns,
     opened,
     show,
 )
-from caifeng.cli.film_views import LanguageOption, PageOption
 from caifeng.output.messages import say
 
 Catalogue = Annotated[Path, typer.Argument(help="A table of films with a column of tags.")]

@@ -1,10 +1,7 @@
-"""Films in the terminal, and the options that the film commands share."""
+"""Films in the terminal."""
 
 from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from caifeng.cli.common import show
 from caifeng.output.messages import say
@@ -12,9 +9,6 @@ from caifeng.output.wording import Language, Wording
 
 if TYPE_CHECKING:
     from caifeng.film.results import Fact, Got, Merged, Shown
-
-LanguageOption = Annotated[Language, typer.Option("--language", help="Of the report.")]
-PageOption = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also write a page (.html).")]
 
 _ADVICE = {
     "more": "more pages are left; run this again to go on",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from caifeng.cli.common import brief
 from caifeng.output.wording import Wording, per_cent, span
 
 if TYPE_CHECKING:
@@ -14,11 +15,6 @@ if TYPE_CHECKING:
 
 _BAR = 20
 _CLOUD_WORDS = 15
-
-
-def brief(text: str, most: int = 40) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def print_report(report: Report) -> None:

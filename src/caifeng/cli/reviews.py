@@ -10,14 +10,16 @@ from caifeng.cli.common import (
     ClusterOption,
     ColumnOption,
     JsonOption,
+    LanguageOption,
     WorkersOption,
     WorkspaceOption,
+    brief,
     chosen_columns,
     group,
     opened,
     show,
 )
-from caifeng.cli.review_views import brief, print_report, print_words
+from caifeng.cli.review_views import print_report, print_words
 from caifeng.output.messages import say
 
 app = group("Reviews: what people praise and fault.")
@@ -155,7 +157,7 @@ def report(
             metavar="RANGE", help="As 2022, 2022-06-01..2022-06-18 or 2022-07.. Several are shown side by side."
         ),
     ] = None,
-    language: Annotated[Literal["zh", "en"], typer.Option(help="The report's language.")] = "zh",
+    language: LanguageOption = "zh",
     title: Annotated[str | None, typer.Option(help="What is reviewed; else the records or the file's name.")] = None,
     total: Annotated[int | None, typer.Option(metavar="N", help="How many reviews the site has in all.")] = None,
     selection: Annotated[
@@ -183,12 +185,12 @@ def report(
         )  # fmt: skip
         for path in output or ():
             ws.reviews.save(made, path)
-    if as_json:
-        show([made], True, {})
-    else:
-        print_report(made)
-    for path in output or ():
-        say(f"Wrote {path}.")
+        if as_json:
+            show([made], True, {})
+        else:
+            print_report(made)
+        for path in output or ():
+            say(f"Wrote {path}.")
 
 
 @app.command()
@@ -217,10 +219,10 @@ def words(
         if output:
             ws.reviews.save(tables, output)
             say(f"Wrote {output}.")
-    if as_json:
-        show([tables], True, {})
-    elif not output:
-        print_words(tables)
+        if as_json:
+            show([tables], True, {})
+        elif not output:
+            print_words(tables)
 
 
 @app.command()
@@ -234,4 +236,8 @@ def noise(
     """The placeholders, copies, spam and bursts that reports leave out."""
     with opened(workspace) as ws:
         rows = ws.reviews.noise(file, subject=subject, columns=chosen_columns(column))
-    show(rows, as_json, {"id": lambda row: row.id, "noise": lambda row: row.noise, "text": lambda row: brief(row.text)})
+        show(
+            rows,
+            as_json,
+            {"id": lambda row: row.id, "noise": lambda row: row.noise, "text": lambda row: brief(row.text)},
+        )

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen_columns, group, opened, show
-from caifeng.cli.files import each_file, gist
+from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, brief, chosen_columns, group, opened, show
 from caifeng.output.messages import say
+from caifeng.workspace.files.sparing import sparing_the_rest
 
 app = group()
 
@@ -39,7 +39,10 @@ def import_files(
     """Store tables and what your browser saved. A file that is imported twice adds nothing."""
     columns = chosen_columns(column)
     with opened(workspace) as ws:
-        results = list(each_file(ws, files, lambda file: [ws.import_file(file, kind=kind, columns=columns)]))
+        results = []
+        for file in files:
+            with sparing_the_rest(ws, one_of_several=len(files) > 1):
+                results.append(ws.import_file(file, kind=kind, columns=columns))
         if results:
             show(
                 results,
@@ -77,4 +80,4 @@ def export(
 
 
 def _cell(name: str, row: Mapping[str, object]) -> object:
-    return gist(row[name])
+    return brief(row[name], 60)

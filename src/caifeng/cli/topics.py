@@ -1,13 +1,21 @@
 """`caifeng topics`: the stored topics, and the user's decisions on them."""
 
-from datetime import datetime
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from caifeng.cli import topic_tasks
-from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
+from caifeng.cli.common import (
+    EndOption,
+    JsonOption,
+    LanguageOption,
+    PageOption,
+    WorkspaceOption,
+    group,
+    moment,
+    opened,
+    show,
+)
 from caifeng.output.messages import say
 
 app = group("News: topics, their heat, and tracking.")
@@ -15,12 +23,6 @@ app.add_typer(topic_tasks.app)
 
 TopicArgument = Annotated[str, typer.Argument(help="Its id, such as t7. A merged id leads to its successor.")]
 TopicsArgument = Annotated[list[str], typer.Argument(metavar="TOPIC...", help="Their ids, such as t7 t12.")]
-EndOption = Annotated[
-    str | None,
-    typer.Option(metavar="TIME", help="The period's last day or moment, as in 2024-05-01; else the newest story's."),
-]
-OutputOption = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write an HTML page.")]
-LanguageOption = Annotated[Literal["zh", "en"], typer.Option(help="The page's language.")]
 UndoOption = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 
 
@@ -53,7 +55,7 @@ def hot(
 def show_topic(
     topic: TopicArgument,
     stories: Annotated[bool, typer.Option("--stories", help="List every story, not only the developments.")] = False,
-    output: OutputOption = None,
+    output: PageOption = None,
     language: LanguageOption = "zh",
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
@@ -77,7 +79,7 @@ def curve(
     by: Annotated[Literal["hour", "day", "week"] | None, typer.Option(help="Else whichever suits the span.")] = None,
     days: Annotated[float | None, typer.Option(help="The length of the period; else the topics' lives.")] = None,
     end: EndOption = None,
-    output: OutputOption = None,
+    output: PageOption = None,
     language: LanguageOption = "zh",
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
@@ -143,11 +145,3 @@ def follow(topic: TopicArgument, undo: UndoOption = False, workspace: WorkspaceO
     with opened(workspace) as ws:
         ws.topics.follow(topic, not undo)
         say(f"Followed: {', '.join(ws.topics.followed()) or 'none'}.")
-
-
-def moment(spelt: str | None) -> datetime | None:
-    if spelt is None:
-        return None
-    from caifeng.news.moments import end_of
-
-    return end_of(spelt)

@@ -35,17 +35,17 @@ def train(
         done = ws.reviews.train(
             output, file, method=method, domain=domain, vectors=vectors, columns=chosen_columns(column)
         )
-    if as_json:
-        show([done], as_json, {})
-    else:
-        show(
-            {f"yours ({method})": done.trained, "bundled": done.bundled}.items(),
-            as_json,
-            {
-                "model": lambda row: row[0],
-                "accuracy": lambda row: f"{row[1].accuracy:.1%}",
-                "balanced accuracy": lambda row: f"{row[1].balanced_accuracy:.1%}",
-                "held-out reviews": lambda row: row[1].reviews,
-            },
-        )
-    say(f"Saved. Use it with `caifeng reviews score --model {output}`.")
+        if as_json:
+            show([done], as_json, {})
+        else:
+            show(
+                {f"yours ({method})": done.trained, "bundled": done.bundled}.items(),
+                as_json,
+                {
+                    "model": lambda row: row[0],
+                    "accuracy": lambda row: f"{row[1].accuracy:.1%}",
+                    "balanced accuracy": lambda row: f"{row[1].balanced_accuracy:.1%}",
+                    "held-out reviews": lambda row: row[1].reviews,
+                },
+            )
+        say(f"Saved. Use it with `caifeng reviews score --model {output}`.")

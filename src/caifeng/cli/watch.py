@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from caifeng.cli.common import JsonOption, WorkspaceOption, group, opened, show
-from caifeng.cli.topics import EndOption, moment
+from caifeng.cli.common import EndOption, JsonOption, WorkspaceOption, group, moment, opened, show
 from caifeng.errors import UsageError
 from caifeng.output.messages import say
+from caifeng.output.wording import Language
 
 app = group()
 watch = group("Collect the feeds and prices of caifeng.toml on a schedule, and send alerts.")
@@ -89,7 +89,7 @@ def briefing(
     weekly: Annotated[bool, typer.Option("--weekly", help="Cover seven days, not one.")] = False,
     end: EndOption = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="An .html or .md file.")] = None,
-    language: Annotated[Literal["zh", "en"] | None, typer.Option(help="Else the one in caifeng.toml.")] = None,
+    language: Annotated[Language | None, typer.Option(help="Else the one in caifeng.toml.")] = None,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:

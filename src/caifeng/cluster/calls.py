@@ -7,9 +7,6 @@ from typing import Any
 from caifeng.errors import CaifengError
 from caifeng.version import __version__
 
-TRIES = 3
-"""Work that has been lost with so many workers is taken to be what kills them."""
-
 _loaded = lru_cache(2)(pickle.loads)
 
 

@@ -125,7 +125,7 @@ async def connected(address: str) -> AsyncIterator[Cluster]:
     """Yields once a worker is ready. It silences the event loop, which must therefore be our own."""
     address = _checked(address)
     asyncio.get_running_loop().set_exception_handler(lambda *_: None)
-    with _quiet():
+    with warnings.catch_warnings(), _quiet():
         client = await _client(address)
         cluster = Cluster(client, address)
         watch = asyncio.create_task(cluster.watch())

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager, suppress
 from datetime import datetime
 from typing import cast
 
+from caifeng.batches import TRIES
 from caifeng.cluster.agent import Fetch, Fetched, Job
-from caifeng.cluster.calls import TRIES
 from caifeng.cluster.connection import Cluster, connected
 from caifeng.cluster.crew import Crew, Member
 from caifeng.crawl.downloader import Downloader, Reply, Request, UnfetchedError

@@ -14,7 +14,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, cast
 
-from caifeng.cluster.calls import TRIES, call
+from caifeng.batches import TRIES
+from caifeng.cluster.calls import call
 from caifeng.cluster.pool import Pool
 from caifeng.errors import CaifengError
 from caifeng.version import __version__

@@ -8,9 +8,10 @@ from functools import partial
 
 from caifeng.cluster.calls import result_of
 from caifeng.cluster.processes import ProcessPool
-from caifeng.crawl.downloader import Downloader
-from caifeng.crawl.executor import Equipment, Executor
-from caifeng.records import Page, Reading
+from caifeng.crawl.downloader import Downloader, UnfetchedError
+from caifeng.crawl.executor import Equipment, Executor, LostError
+from caifeng.errors import CaifengError
+from caifeng.records import Outcome, Page, Reading
 
 _MOST_AT_ONCE = 16
 
@@ -45,14 +46,21 @@ class _CoresExecutor(Executor):
         while batch := [await self._unread.get()]:
             share = min(self._unread.qsize() // self._pool.size, _MOST_AT_ONCE)
             batch += [self._unread.get_nowait() for _ in range(share)]
-            pages = pickle.dumps([page for page, _ in batch])
-            try:
-                readings = result_of(await asyncio.wrap_future(self._pool.submit(self._function, pages)))
-            except Exception as error:
-                readings = [error] * len(batch)
+            readings = await self._read([page for page, _ in batch])
             for (_, owed), reading in zip(batch, readings, strict=True):
                 if not owed.done():
-                    (owed.set_exception if isinstance(reading, Exception) else owed.set_result)(reading)
+                    owed.set_exception(reading) if isinstance(reading, Exception) else owed.set_result(reading)
+
+    async def _read(self, pages: list[Page]) -> list[Reading | Exception]:
+        """A page that kills its workers fails alone."""
+        try:
+            return list(result_of(await asyncio.wrap_future(self._pool.submit(self._function, pickle.dumps(pages)))))
+        except CaifengError:
+            if len(pages) == 1:
+                return [UnfetchedError(Outcome.FAILED, LostError.DETAIL)]
+            return [reading for page in pages for reading in await self._read([page])]
+        except Exception as error:
+            return [error] * len(pages)
 
 
 def _read_all(read: Callable[[Page], Reading], pages: list[Page]) -> list[Reading]:

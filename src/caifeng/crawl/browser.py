@@ -14,6 +14,7 @@ from caifeng.crawl.cookie_formats import make_cookie
 from caifeng.crawl.downloader import MAX_BODY, MAX_SECONDS, USER_AGENT, Reply, Request, UnfetchedError
 from caifeng.crawl.fetcher import Fetcher
 from caifeng.crawl.hosts import HostClosedError
+from caifeng.crawl.runner import Runner
 from caifeng.errors import CaifengError
 from caifeng.extras import require
 from caifeng.records import Outcome, Page
@@ -122,7 +123,8 @@ def sign_in(url: str, *, headless: bool = False) -> list[Cookie]:
                 make_cookie(c["name"], c["value"], c["domain"], c["path"], c["secure"], c["expires"]) for c in found
             ]
 
-    return asyncio.run(watch())
+    with Runner() as runner:
+        return runner.run(watch())
 
 
 @asynccontextmanager

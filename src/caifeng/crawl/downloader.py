@@ -22,6 +22,7 @@ AGENT = "caifeng"
 MAX_BODY = 32 * 2**20
 MAX_SECONDS = 60.0
 _CONNECT_SECONDS = 15
+_GZIP_MEMBERS = 100  # a cache may send a page as several, one for each fragment
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/{__version__})"
 _HEADERS = {"User-Agent": USER_AGENT, "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5", "Accept-Encoding": "gzip"}
 _HEADERS_READ = "Content-Type", "ETag", "Last-Modified", "Location", "Retry-After"
@@ -146,11 +147,16 @@ def _unpacked(body: bytes, encoding: str) -> bytes:
     if encoding not in ("gzip", "x-gzip", "deflate"):
         return body
     headless = encoding == "deflate" and body[0] & 0xF != zlib.DEFLATED
-    stream = zlib.decompressobj(-zlib.MAX_WBITS if headless else 32 + zlib.MAX_WBITS)
-    body = stream.decompress(body, MAX_BODY + 1)
-    if not stream.eof and len(body) <= MAX_BODY:
-        raise zlib.error
-    return body
+    unpacked = b""
+    for _ in range(_GZIP_MEMBERS):
+        stream = zlib.decompressobj(-zlib.MAX_WBITS if headless else 32 + zlib.MAX_WBITS)
+        unpacked += stream.decompress(body, MAX_BODY + 1 - len(unpacked))
+        body = stream.unused_data
+        if len(unpacked) > MAX_BODY or (stream.eof and not body.startswith(b"\x1f\x8b")):
+            return unpacked
+        if not stream.eof:
+            break
+    raise zlib.error
 
 
 def _checked_proxy(proxy: str) -> URL:

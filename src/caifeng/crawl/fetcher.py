@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from ada_url import join_url
 
+from caifeng.batches import TRIES
 from caifeng.crawl.cookies import Cookies
 from caifeng.crawl.downloader import Downloader, Reply, Request, UnfetchedError
 from caifeng.crawl.executor import Executor, LostError
@@ -22,7 +23,6 @@ from caifeng.text.urls import canonical, origin_of
 MAX_REDIRECTS = 10
 BACK_OFF = (0.5, 2.0)
 """Seconds before each further try."""
-_WORKERS_LOST = 3
 _ROBOTS_LIFE = 24 * 3600
 _REDIRECTS = {301, 302, 303, 307, 308}
 _TRANSIENT = {408, 425, 429, 500, 502, 503, 504}
@@ -93,7 +93,8 @@ class Fetcher:
             # As the site spelt it: without the session id that it has just added, it would redirect again.
             url = join_url(request.url, location).partition("#")[0]
             keeps_method = reply.status in (307, 308)
-            plain = Request(url, asked_by=request.asked_by)
+            wanted = {name: value for name, value in request.headers.items() if name == "Accept"}
+            plain = Request(url, wanted, asked_by=request.asked_by)
             request = replace(request, url=url) if keeps_method and request.body else plain
         raise UnfetchedError(Outcome.FAILED, f"more than {MAX_REDIRECTS} redirects")
 
@@ -120,7 +121,7 @@ class Fetcher:
 
     async def _send_once(self, request: Request, host: Host, paced: bool) -> Reply:
         lost = 0
-        while lost < _WORKERS_LOST:
+        while lost < TRIES:
             await host.turn(paced=paced)
             if cookie := self._cookies.header_for(request.url, request.asked_by):
                 request = replace(request, headers={**request.headers, "Cookie": cookie})

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from caifeng.records import Outcome
+from caifeng.records import GAVE_A_PAGE, Outcome
 
-PAGES = Outcome.STORED, Outcome.UNCHANGED, Outcome.REPEAT, Outcome.LAYOUT_CHANGED
+PAGES = *GAVE_A_PAGE, Outcome.LAYOUT_CHANGED
 FAILURES = Outcome.FAILED, Outcome.BLOCKED, Outcome.LOGIN_NEEDED, Outcome.LAYOUT_CHANGED
 
 

@@ -1,13 +1,9 @@
 """Puts the crawler together for one run."""
 
-import asyncio
-import sys
 import time
-from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass
-from typing import TypeVar
 
 from caifeng.crawl.cookies import Cookies
 from caifeng.crawl.executor import Equipment, Executor, Parser
@@ -17,18 +13,17 @@ from caifeng.crawl.hosts import LONGEST_WAIT, Hosts
 from caifeng.crawl.plan import Plan, Run
 from caifeng.crawl.report import Crawled
 from caifeng.crawl.router import Router
+from caifeng.crawl.runner import Runner
 from caifeng.crawl.scheduler import Scheduler
 from caifeng.crawl.scope import Scope
 from caifeng.crawl.visitor import Visitor
-from caifeng.records import Outcome, Reading
+from caifeng.records import GAVE_A_PAGE, Outcome, Reading
 from caifeng.store import crawls, pages
 from caifeng.store.database import Database
 from caifeng.store.locks import locked
 
-T = TypeVar("T")
-
 _PAGES_RECALLED = 1000
-_FINAL = Outcome.REDIRECTED, Outcome.STORED, Outcome.UNCHANGED, Outcome.REPEAT, Outcome.NOT_FOUND
+_FINAL = *GAVE_A_PAGE, Outcome.REDIRECTED, Outcome.NOT_FOUND
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +41,12 @@ class Session:
 
     def crawl(self) -> Crawled:
         number = crawls.begin(self.db, self.plan.key)
-        with locked(self.db.path.parent, f"crawl-{number}", refusal="This very crawl is running in another process."):
-            return _run_to_end(self._crawl(self._open_frontier(number), number))
+        bytes(2**24)  # once glibc has freed a block this large, it stops handing each page's memory back to the system
+        with (
+            locked(self.db.path.parent, f"crawl-{number}", refusal="This very crawl is running in another process."),
+            Runner() as runner,
+        ):
+            return runner.run(self._crawl(self._open_frontier(number), number))
 
     def _open_frontier(self, number: int) -> Frontier:
         if self.run.again == "failures":
@@ -66,9 +65,9 @@ class Session:
         scope = Scope(plan)
         for url in [url for url, depth in frontier.depths.items() if depth == 0]:
             scope.widen(url)
-        router = self._router(scope, frontier, number)
         given = (*plan.seeds, *plan.sites)
         equipment = Equipment(given=given, proxy=run.proxy, connections=run.connections, parse=self.parse)
+        router = self._router(scope, frontier, number, equipment.read)
         async with AsyncExitStack() as stack:
             executor = await stack.enter_async_context(self.executor(equipment))
             hosts = Hosts(self.db, run.delay, run.concurrency, self.pace_of, strict=executor.distant)
@@ -94,7 +93,7 @@ class Session:
             )
             return await Scheduler(plan, run, visitor, self.progress).crawl()
 
-    def _router(self, scope: Scope, frontier: Frontier, number: int) -> Router:
+    def _router(self, scope: Scope, frontier: Frontier, number: int, read: Parser) -> Router:
         topic = None
         if self.plan.topical:
             from caifeng.crawl.topic import Topic
@@ -105,30 +104,5 @@ class Session:
             # What a strategy has learnt is not stored, but learnt again from the pages.
             for url in crawls.last_fetched(self.db, number, _PAGES_RECALLED):
                 if page := pages.get(self.db, url):
-                    router.follow(url, url, self.parse(page))
+                    router.follow(url, url, read(page))
         return router
-
-
-def _run_to_end(work: Coroutine[None, None, T]) -> T:
-    """On a thread of its own, so that it runs in a notebook too, and Ctrl-C never lands in the middle of a write."""
-    # Once glibc has freed a block this large, it stops handing each page's memory back to the system.
-    bytes(2**24)
-    if sys.platform == "win32":
-        loop = asyncio.new_event_loop()
-    else:
-        import uvloop
-
-        loop = uvloop.new_event_loop()
-    task = loop.create_task(work)
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(loop.run_until_complete, task)
-        try:
-            while not wait([running], 0.2).done:  # Windows delivers Ctrl-C only between waits
-                pass
-        except KeyboardInterrupt:
-            loop.call_soon_threadsafe(task.cancel)
-            raise
-        finally:
-            wait([running])
-            loop.close()
-        return running.result()

@@ -65,6 +65,11 @@ def sentences(text: str) -> list[str]:
     return [sentence for found in _SENTENCE.findall(text) if (sentence := found.strip())]
 
 
+def time_of(article: Article) -> float | None:
+    """In Unix seconds. A date in the future is a misreading, and would keep a topic hot for ever."""
+    return min((max(when.timestamp(), 0) for when in (article.published, article.observed) if when), default=None)
+
+
 def source(article: Article) -> str | None:
     """The site that carried it, else the publisher that it credits."""
     return article.site or article.source

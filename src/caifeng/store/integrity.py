@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from caifeng.errors import DamagedError
-from caifeng.store import pages, parts, records
+from caifeng.store import pages, parts, records, topic_memory
 from caifeng.store.database import Database
 
 HIGHEST_ISSUED = """SELECT 'revision' AS name, max(revision) AS highest FROM (
@@ -111,6 +111,9 @@ def _damaged_results(db: Database) -> Iterator[str]:
                     decode(encoded)
             except (msgspec.DecodeError, UnicodeDecodeError, TypeError):
                 yield column.split()[-1]
+    yield from (rows.split()[0] for rows in topic_memory.GARBLED if db.value(f"SELECT 1 FROM {rows} LIMIT 1"))
+    if (rarity := topic_memory.state(db, "rarity")) and pages.unpacked(rarity) is None:
+        yield "topic_state"
     for table in parts.TEXT_INDEXES:
         try:
             # FTS5's own check would take the write lock. Counting its terms reads as much.

@@ -32,8 +32,8 @@ def part_of(table: str) -> str:
 def drop_results(db: Database) -> None:
     """Jobs then work them out again. Topics that the user decided on stay as they are."""
     with db.transaction():
-        for table in RESULTS:
-            db.run(f"DELETE FROM {table}")
+        for rows in (*RESULTS, *topic_memory.GARBLED):
+            db.run(f"DELETE FROM {rows}")
         for table in TEXT_INDEXES:
             db.run(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
         db.run(

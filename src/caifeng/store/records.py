@@ -13,7 +13,7 @@ from zlib import crc32
 
 import msgspec
 
-from caifeng.errors import DamagedError
+from caifeng.errors import DamagedError, NotFoundError
 from caifeng.records import BEIJING, RECORD_TYPES, Kind, Record, Review
 from caifeng.store import revisions
 from caifeng.store.database import Database
@@ -202,9 +202,10 @@ def changed(db: Database, after: int, cls: type[R]) -> Iterator[Stored[R]]:
 
 
 def get(db: Database, n: int) -> Record:
-    [(kind, observed, fields)] = db.run("SELECT kind, observed, fields FROM records WHERE n = ?", (n,))
-    record: Record = _unpack(RECORD_TYPES[kind], observed, fields)
-    return record
+    for kind, observed, fields in db.run("SELECT kind, observed, fields FROM records WHERE n = ?", (n,)):
+        record: Record = _unpack(RECORD_TYPES[kind], observed, fields)
+        return record
+    raise NotFoundError(f"There is no record r{n}.")
 
 
 def history(db: Database, n: int, field: str) -> list[tuple[datetime, str]]:

@@ -2,6 +2,9 @@
 
 from caifeng.store.database import Database
 
+ALL = "all results"
+"""The watermark that says whether anything is behind."""
+
 
 def issue(db: Database, counter: str, count: int = 1) -> range:
     """Numbers that this counter has never given before."""
@@ -22,3 +25,7 @@ def watermark(db: Database, result: str) -> int:
 
 def set_watermark(db: Database, result: str, revision: int) -> None:
     db.run("INSERT OR REPLACE INTO watermarks VALUES (?, ?)", (result, revision))
+
+
+def start_over(db: Database, result: str) -> None:
+    db.run("DELETE FROM watermarks WHERE result IN (?, ?)", (result, ALL))

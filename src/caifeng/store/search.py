@@ -1,12 +1,13 @@
 """The full-text index over pages and records."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 from caifeng.store import revisions
 from caifeng.store.database import Database
 
-MOST_RANKED = 20_000
+MOST_RANKED = 10_000
 """Of more matches, so many of the newest are ranked, and as many that hold the words in their titles."""
 
 
@@ -26,7 +27,7 @@ def add(db: Database, after: int, entries: Sequence[tuple[int, str, str, str]]) 
         # Another process may be at the same work, or have begun it anew.
         if (done := indexed(db)) >= after:
             sql = "INSERT INTO search (rowid, title, body, kind) VALUES (?, ?, ?, ?)"
-            db.run_many(sql, ((*entry[:3], _token(entry[3])) for entry in entries if entry[0] > done))
+            db.run_many(sql, ((n, title, body, _marks(title, kind)) for n, title, body, kind in entries if n > done))
             revisions.set_watermark(db, "search", max(done, entries[-1][0]))
 
 
@@ -40,23 +41,37 @@ def clear_if_mostly_outdated(db: Database) -> None:
 def clear(db: Database) -> None:
     with db.transaction():
         db.run("INSERT INTO search (search) VALUES ('delete-all')")
-        revisions.set_watermark(db, "search", 0)
+        revisions.start_over(db, "search")
 
 
 def find(db: Database, phrases: Sequence[str], kind: str | None, limit: int) -> list[Match]:
-    """Those that hold every phrase, best first. Tokens hold no quotes, so the user's words are never syntax."""
+    """Those whose title is the query, those whose title holds every phrase, and the rest; each lot best first.
+
+    Tokens hold no quotes, so the user's words are never syntax.
+    """
     words = " ".join(f'"{phrase}"' for phrase in phrases)
-    of_kind = f" AND {_token(kind)}" if kind else ""
-    newest = "SELECT rowid FROM search WHERE search MATCH {} ORDER BY rowid DESC LIMIT {}"
-    oldest = db.value(newest.format("?", "1 OFFSET ?"), (words + of_kind, MOST_RANKED)) or 0
-    titled = newest.format("?3", "?4")
-    sql = f"""SELECT records.n, pages.url FROM (
-            SELECT rowid AS found FROM search WHERE search MATCH ?1 AND (+rowid > ?2 OR +rowid IN ({titled}))
-            ORDER BY bm25(search, 8, 1, 0), rowid LIMIT -1 OFFSET 0
+    sql = """SELECT records.n, pages.url FROM (
+            SELECT found FROM (
+                SELECT rowid AS found, bm25(search, 8, 1, 0) AS score FROM search(?) ORDER BY rowid DESC LIMIT ?
+            ) ORDER BY score, found LIMIT -1 OFFSET 0
         ) LEFT JOIN records ON records.revision = found LEFT JOIN pages ON pages.revision = found
-        WHERE records.n OR pages.n LIMIT ?5"""
-    values = words + of_kind, oldest, f"title: ({words}){of_kind}", MOST_RANKED, limit
-    return [Match(*row) for row in db.run(sql, values)]
+        WHERE records.n OR pages.n LIMIT ?"""
+    found: dict[Match, None] = {}
+    for lot in (_whole(" ".join(phrases)), f"title: ({words})", words):
+        if len(found) < limit:
+            query = f"{lot} AND {_token(kind)}" if kind else lot
+            found |= dict.fromkeys(map(Match._make, db.run(sql, (query, MOST_RANKED, limit))))
+    return list(found)[:limit]
+
+
+def _marks(title: str, kind: str) -> str:
+    return f"{_token(kind)} {_whole(title)}" if title else _token(kind)
+
+
+def _whole(title: str) -> str:
+    """One token for all of a title's, so that it is found however common they are."""
+    words = " ".join(filter(str.isalnum, title.split()))
+    return _token(f"t{blake2b(words.encode(), digest_size=6).hexdigest()}")
 
 
 def _token(kind: str) -> str:

@@ -9,6 +9,11 @@ from caifeng.store.database import Database
 
 _RESULT = "topic"
 _AMONG = "IN (SELECT value FROM json_each(?))"
+GARBLED = (
+    "development_terms WHERE length(keys) % 4 OR length(keys) != length(weights)",
+    "story_prints WHERE length(clauses) % 8",
+)
+"""Rows whose arrays cannot be read."""
 
 
 class Placement(NamedTuple):
@@ -113,4 +118,4 @@ def forget(db: Database, kept: Collection[int]) -> None:
     db.run("DELETE FROM placements WHERE development NOT IN (SELECT number FROM developments)")
     db.run("DELETE FROM story_prints WHERE story NOT IN (SELECT record FROM placements)")
     db.run("DELETE FROM topic_state WHERE name = 'rarity'")
-    mark_done(db, 0)
+    revisions.start_over(db, _RESULT)

@@ -5,6 +5,8 @@ import time
 from collections.abc import Collection, Iterator
 from typing import Any, Literal
 
+import msgspec
+
 from caifeng.store.database import Database
 from caifeng.store.topic_memory import Placement
 
@@ -43,24 +45,39 @@ def placements(db: Database, records: Collection[int]) -> list[Placement]:
     return list(map(Placement._make, db.run(sql, (json.dumps(list(records)),))))
 
 
+def placed_between(db: Database, start: float, end: float) -> list[Placement]:
+    sql = "SELECT * FROM placements WHERE time > ? AND time <= ? ORDER BY time, record"
+    return list(map(Placement._make, db.run(sql, (start, end))))
+
+
 def articles(db: Database, topic: int) -> list[Placement]:
     sql = f"SELECT placements.* FROM {_JOINED} WHERE topic = ? ORDER BY placements.time, record"
     return list(map(Placement._make, db.run(sql, (topic,))))
 
 
-def sightings(db: Database, topics: Collection[int], start: float, end: float) -> list[Any]:
-    """The topic, development, routineness, story, time, source and record of their articles, by development."""
-    sql = f"""SELECT topic, number, routine, story, p.time, source, record
+def sightings(db: Database, topics: Collection[int], start: float, end: float) -> list[list[Any]]:
+    """Columns: the topic, development, routineness, story, time, record and source of their articles."""
+    # Whole columns cross into Python in half the time of rows, and whole microseconds faster than fractions.
+    columns = "topic", "number", "routine", "story", "CAST(p.time * 1e6 AS INTEGER)", "record", "source"
+    sql = f"""SELECT {", ".join(f"json_group_array({column})" for column in columns)}
         FROM developments CROSS JOIN placements p ON development = number
         WHERE topic {_AMONG} AND last > ?2 AND first <= ?3 AND p.time > ?2 AND p.time <= ?3"""
-    return db.run(sql, (json.dumps(list(topics)), start, end))
+    found = [msgspec.json.decode(column) for column in db.run(sql, (json.dumps(list(topics)), start, end))[0]]
+    found[4] = [microseconds / 1e6 for microseconds in found[4]]
+    return found
 
 
 def leading(db: Database, start: float, end: float, most: int | None, without: Collection[int]) -> set[int]:
     """The topics of a period's largest and latest developments."""
-    sql = f"""SELECT topic FROM developments WHERE last > ?2 AND first <= ?3 AND topic NOT {_AMONG}
-        ORDER BY articles * (1 - 0.9 * routine) / (1 + 2 * max(?3 - last, 0) / (?3 - ?2)) DESC LIMIT ?4"""
-    return {topic for (topic,) in db.run(sql, (json.dumps(list(without)), start, end, most or -1))}
+    sql = f"""SELECT topic, articles * (1 - 0.9 * routine) / (1 + 2 * max(?3 - last, 0) / (?3 - ?2)) AS weight
+        FROM developments WHERE last > ?2 AND articles > ?5 AND first <= ?3 AND topic NOT {_AMONG}
+        ORDER BY weight DESC LIMIT ?4"""
+    # Most developments are tiny, and none weighs more than its articles. So they are weighed only if they could count.
+    for tiny in (2, 0):
+        found = db.run(sql, (json.dumps(list(without)), start, end, most or -1, tiny))
+        if len(found) == most and found[-1][1] > tiny:
+            break
+    return {topic for topic, _ in found}
 
 
 def lives(db: Database, topics: Collection[int]) -> dict[int, tuple[float, float]]:

@@ -3,18 +3,15 @@
 import json
 from collections.abc import Collection, Iterator
 
-from caifeng.records import Outcome
+from caifeng.records import GAVE_A_PAGE
 from caifeng.store.crawls import among
 from caifeng.store.database import Database
-from caifeng.store.topic_memory import Placement
-
-_READ = among([Outcome.STORED, Outcome.UNCHANGED, Outcome.REPEAT])
 
 
 def note_backlog(db: Database, crawl: int) -> None:
     """For each feed that has just been read for the first time. One that was redirected is known by its first URL."""
     sql = f"""SELECT url, coalesce(found_on, url) AS given FROM urls WHERE crawl = ? AND depth = 0
-        AND outcome IN {_READ} AND given NOT IN (SELECT url FROM backlog WHERE last_record IS NOT NULL)"""
+        AND outcome IN {among(GAVE_A_PAGE)} AND given NOT IN (SELECT url FROM backlog WHERE last_record IS NOT NULL)"""
     for url, given in db.run(sql, (crawl,)):
         db.run(
             "INSERT OR IGNORE INTO backlog SELECT url, NULL FROM urls WHERE crawl = ? AND found_on = ?", (crawl, url)
@@ -34,11 +31,6 @@ def arrivals(db: Database, after: int, crawl: int, since: float) -> Iterator[tup
             WHERE crawl = ?1 AND urls.url = origin AND last_record IS NULL)
         FROM records WHERE kind = 'article' AND n > ?3 ORDER BY n"""
     return db.scan(sql, (crawl, since), after=after)
-
-
-def placed_between(db: Database, start: float, end: float) -> list[Placement]:
-    sql = "SELECT * FROM placements WHERE time > ? AND time <= ? ORDER BY time, record"
-    return list(map(Placement._make, db.run(sql, (start, end))))
 
 
 def offer_at(db: Database, urls: Collection[str]) -> int | None:

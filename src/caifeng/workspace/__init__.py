@@ -15,13 +15,12 @@ if TYPE_CHECKING:
 
     from caifeng.crawl.plan import RunOptions
     from caifeng.crawl.report import Crawled
-    from caifeng.records import Kind, Outcome, StrategyName
-    from caifeng.store.outcomes import Visited
+    from caifeng.records import Kind, Outcome, StrategyName, Visited
     from caifeng.store.salvage import Saved
     from caifeng.workspace.background.jobs import Jobs
     from caifeng.workspace.demo import Demo
     from caifeng.workspace.files.extracting import Extracted
-    from caifeng.workspace.files.importing import Imported
+    from caifeng.workspace.files.results import Imported
     from caifeng.workspace.film.jobs import FilmJobs
     from caifeng.workspace.reviews.jobs import ReviewJobs
     from caifeng.workspace.searching import Hit

@@ -3,18 +3,13 @@
 from collections.abc import Iterator
 
 from caifeng.crawl.report import HostReport
-from caifeng.errors import NotFoundError
-from caifeng.records import Outcome, Record
+from caifeng.records import Outcome, Record, Visited
 from caifeng.store import outcomes, records
-from caifeng.store.outcomes import Visited
 from caifeng.workspace.folder import Folder
 
 
 def record(folder: Folder, number: int) -> Record:
-    try:
-        return records.get(folder.database(), number)
-    except ValueError:
-        raise NotFoundError(f"There is no record r{number}.") from None
+    return records.get(folder.database(), number)
 
 
 def hosts(folder: Folder, run: tuple[str, float, float] | None = None) -> list[HostReport]:

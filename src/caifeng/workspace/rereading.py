@@ -12,7 +12,7 @@ from caifeng.sources.crawling import read_for_crawl
 from caifeng.sources.recipes import Recipe
 from caifeng.store import corrections, pages, records
 from caifeng.workspace import settings
-from caifeng.workspace.files.importing import Imported
+from caifeng.workspace.files.results import Imported
 from caifeng.workspace.folder import Folder
 
 _BATCH_BYTES, _BATCH_PAGES = 2**21, 50

@@ -10,7 +10,6 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from threading import Thread
-from zlib import crc32
 
 import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
@@ -19,7 +18,7 @@ from caifeng.crawl.report import Crawled
 from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.output.wording import Language
 from caifeng.records import BEIJING
-from caifeng.store import jobs, revisions
+from caifeng.store import jobs
 from caifeng.text.urls import as_typed
 from caifeng.workspace import browsing
 from caifeng.workspace.background.tasks import (
@@ -34,10 +33,9 @@ from caifeng.workspace.background.tasks import (
     read_task,
 )
 from caifeng.workspace.background.uploads import Uploads
+from caifeng.workspace.catching_up import inputs_of, reached
 from caifeng.workspace.folder import Folder
 
-CAUGHT_UP, WORD_LISTS = "all results", "word lists"
-"""The watermarks that a `CatchUp` moves."""
 _MOST_ASKED_FOR, _MOST_UNASKED = 8, 3
 _SECONDS_TO_BEGIN, _SECONDS_BETWEEN_TRIES, _SECONDS_AFTER_FAILING = 60, 5, 600
 
@@ -96,12 +94,12 @@ class Jobs:
 
     def file(self, id: int) -> Path:
         if not (name := self.get(id).result.file):
-            raise CaifengError(f"Job {id} has made no file.")
+            raise NotFoundError(f"Job {id} has made no file.")
         return folder_of(self._folder, id) / name
 
     def caught_up_to(self) -> tuple[int, int]:
         """Changes whenever results have taken in something new."""
-        return revisions.watermark(self._db, CAUGHT_UP), revisions.watermark(self._db, WORD_LISTS)
+        return reached(self._folder)
 
     def is_current(self) -> bool:
         return self.caught_up_to() == inputs_of(self._folder)
@@ -110,7 +108,7 @@ class Jobs:
         """Sees to it that results follow what is stored. Gives the latest job at that, unless they do."""
         if self.is_current() and not anyway:
             return None
-        return self._keep("catch up", CatchUp(stamp=str(inputs_of(self._folder))), again=True)
+        return self._keep("catch up", CatchUp(stamp=str(inputs_of(self._folder)), everything=anyway), again=True)
 
     def film_report(self, film: str, stamp: str, language: Language) -> Job | None:
         """The job that has analysed the film's reviews or is at it. None while too many others are running."""
@@ -165,23 +163,15 @@ class Jobs:
         return list(map(self._job, jobs.in_slot(self._db, None)))
 
 
-def inputs_of(folder: Folder) -> tuple[int, int]:
-    """What results are made from: the latest revision, and a digest of the user's word lists and models."""
-    files = (file for pattern in ("*.toml", "*.npz") for file in sorted(folder.path.glob(pattern)))
-    stamps = ""
-    for file in files:
-        with suppress(OSError):
-            stamps += f"{file.name} {file.stat().st_mtime_ns}" if file.name != "caifeng.toml" else ""
-    return revisions.latest(folder.database()), crc32(stamps.encode(errors="replace"))
-
-
 def folder_of(folder: Folder, number: int) -> Path:
     return folder.path.absolute() / "jobs" / str(number)
 
 
 def lease(folder: Folder, number: int) -> BaseFileLock:
     """Held by the job's process. The system frees it the moment that the process dies."""
-    return FileLock(folder_of(folder, number) / "lease", mode=0o600)
+    place = folder_of(folder, number)
+    place.mkdir(mode=0o700, parents=True, exist_ok=True)  # the workspace's own folder may be open to all
+    return FileLock(place / "lease", mode=0o600)
 
 
 def launch(path: Path, number: int) -> None:

@@ -14,7 +14,8 @@ from caifeng.sources.tables.layout import Layout
 from caifeng.sources.tables.records import layout_by_content
 from caifeng.sources.tables.table import Faults
 from caifeng.workspace.background.uploads import Uploads, without_paths
-from caifeng.workspace.files.inputs import layouts_in, open_file
+from caifeng.workspace.files.inputs import layouts_in
+from caifeng.workspace.files.opening import is_archive, open_file
 from caifeng.workspace.folder import Folder
 
 _EXAMPLES, _MOST_COLUMNS = 3, 200
@@ -45,7 +46,7 @@ class Upload:
 def preview(folder: Folder, id: str, kind: Kind | None = None, columns: Mapping[str, str] | None = None) -> Upload:
     """`columns` gives headers by field."""
     path, files = Uploads(folder).path(id), Uploads(folder).names(id)
-    if path.is_dir() or path.name.lower().endswith((".zip", ".warc", ".warc.gz")):
+    if path.is_dir() or is_archive(path) or path.suffix.lower() == ".zip":
         return Upload(id, files)
     try:
         with open_file(path) as file:

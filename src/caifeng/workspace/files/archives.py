@@ -21,7 +21,7 @@ from caifeng.sources.crawling import read_for_crawl
 from caifeng.store import pages
 from caifeng.text.urls import canonical
 from caifeng.workspace import settings
-from caifeng.workspace.files.importing import Imported
+from caifeng.workspace.files.results import Imported
 from caifeng.workspace.folder import Folder
 
 _HEADERS = {"content_type": "Content-Type", "etag": "ETag", "last_modified": "Last-Modified"}
@@ -71,10 +71,7 @@ def import_warc(folder: Folder, path: Path) -> Imported:
             folder.incomplete = True
             result.unreadable += 1
             continue
-        packed = pages.pack(page, reading)
-        outcome, added = pages.add(folder.database(create=True), packed)
-        result.pages += outcome is Outcome.STORED
-        result.count(packed.records, added)
+        result.store_page(folder, page, reading)
         folder.progress(f"{path}: {result.pages:,} pages stored")
     return result
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from caifeng.errors import UsageError
 from caifeng.records import RECORD_TYPES, Kind, Record
+from caifeng.workspace.files.opening import is_archive
 from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:
@@ -47,10 +48,6 @@ def export_file(workspace: "Workspace", what: str, file: str | Path) -> int:
     kept = {name: KEPT + name for name in extra_names(workspace.database(), _RECORDS[what].kind, _MOST_KEPT_COLUMNS)}
     header = [*_field_names(_RECORDS[what].kind), *kept.values()]
     return write_table((_spread(row, kept) for row in counted), file, header)
-
-
-def is_archive(file: str | Path) -> bool:
-    return str(file).lower().endswith((".warc", ".warc.gz"))
 
 
 def record_row(record: Record) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, partial
 from hashlib import sha256
@@ -11,54 +11,21 @@ from typing import IO, Any
 
 from caifeng.batches import batched
 from caifeng.errors import CaifengError, check_choice
-from caifeng.records import RECORD_TYPES, Kind, Offer, Outcome, Page, Reading, Record, Review
+from caifeng.records import RECORD_TYPES, Kind, Offer, Outcome, Record, Review
 from caifeng.sources.saved import Format, is_small_enough, saved_format
 from caifeng.sources.tables.layout import Layout
 from caifeng.sources.tables.records import CONTENT, record_fields
 from caifeng.sources.tables.table import Faults, shown
-from caifeng.store import corrections, pages, records
+from caifeng.store import corrections, records
 from caifeng.workspace.files.bundles import PAGE_SUFFIXES, TABLE_SUFFIXES, files_in
-from caifeng.workspace.files.exporting import is_archive
 from caifeng.workspace.files.inputs import layouts_in, reporting
-from caifeng.workspace.files.opening import File, name_of
+from caifeng.workspace.files.opening import File, is_archive, name_of
+from caifeng.workspace.files.results import Imported
 from caifeng.workspace.files.sparing import sparing_the_rest
 from caifeng.workspace.folder import Folder
 
 _BATCH = 2000
 _REVIEW_BATCH = 10_000  # they are short and come in millions, and each commit rewrites much of the index of keys
-
-
-@dataclass(slots=True)
-class Imported:
-    file: str
-    read: Counter[str] = field(default_factory=Counter)
-    """Records by kind. Each is new, updates a stored one or is known already."""
-    new: int = 0
-    updated: int = 0
-    known: int = 0
-    pages: int = 0
-    """Those newly stored."""
-    unreadable: int = 0
-    """Rows, and files of a folder or a ZIP, that gave nothing. `notify` is told of them."""
-    outdated: int = 0
-    """Records of an earlier reading of the same bytes that nothing replaces. They stay."""
-
-    def count(self, batch: Iterable[records.Packed], added: records.Added) -> None:
-        self.read.update(row.kind for row in batch)
-        self.new += added.new
-        self.updated += added.updated
-        self.known += added.known
-        self.outdated += added.outdated
-
-    def include(self, other: "Imported") -> None:
-        self.read += other.read
-        self.count((), records.Added(other.new, other.updated, other.known, other.outdated))
-        self.pages += other.pages
-        self.unreadable += other.unreadable
-
-    def tell_of_outdated(self, folder: Folder) -> None:
-        if self.outdated:
-            folder.notify(f"{self.file}: nothing replaces {self.outdated:,} of the records read earlier, so they stay.")
 
 
 def import_file(folder: Folder, path: str | Path, *, kind: Kind | None, columns: Mapping[str, str]) -> Imported:
@@ -135,21 +102,13 @@ class _Import:
                     ((line, r, None) for r in reading.records), f"{digest()} {line}", file.name, page.fetched, _BATCH
                 )
             else:
-                self._store_page(page, reading, file.name)
+                url = page.url or Path(file.name).absolute().as_uri()
+                self.result.store_page(self.folder, replace(page, url=url), reading)
+                self._show_progress()
         # JSON that a site's parser cannot make out may well be a table of that site's data.
         if refused and not found and not (format == "reply" and refused.refusal == Outcome.LAYOUT_CHANGED):
             raise CaifengError(refusal_message(file.name, refused))
         return found
-
-    def _store_page(self, page: Page, reading: Reading, name: str) -> None:
-        db = self.folder.database(create=True)
-        packed = pages.pack(replace(page, url=page.url or Path(name).absolute().as_uri()), reading)
-        outcome, added = pages.add(db, packed)
-        self.result.pages += outcome == Outcome.STORED
-        if outcome == Outcome.REPEAT:
-            added = records.add(db, packed.records)
-        self.result.count(packed.records, added)
-        self._show_progress()
 
     def _store(self, found: Iterable[_Found], source: str, name: str, observed: datetime, size: int) -> None:
         origin, namesakes = PurePath(name).name, _Namesakes()

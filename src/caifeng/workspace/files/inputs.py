@@ -13,9 +13,7 @@ from caifeng.sources.tables.layout import Layout
 from caifeng.sources.tables.readers import spellings
 from caifeng.sources.tables.records import CONTENT, layout_by_content, offer_in, record_fields
 from caifeng.sources.tables.table import Cells, Faults, shown
-from caifeng.workspace.files.opening import File
-from caifeng.workspace.files.opening import name_of as name_of
-from caifeng.workspace.files.opening import open_file as open_file
+from caifeng.workspace.files.opening import File, open_file
 from caifeng.workspace.folder import Folder
 
 R = TypeVar("R", bound=Record)

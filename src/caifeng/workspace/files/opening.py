@@ -66,6 +66,10 @@ def unpacking(file: File) -> Iterator[File]:
         raise CaifengError(f"{file.name} is damaged or cut short ({error}).") from None
 
 
+def is_archive(file: str | Path) -> bool:
+    return str(file).lower().endswith((".warc", ".warc.gz"))
+
+
 def name_of(file: str | Path) -> str:
     """A path's bytes need not be text, and what is stored or shown must be."""
     return os.fsencode(file).decode(sys.getfilesystemencoding(), "replace")

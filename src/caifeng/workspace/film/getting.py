@@ -12,7 +12,8 @@ from caifeng.film.results import Got
 from caifeng.film.titles import first_year
 from caifeng.records import Film, Outcome
 from caifeng.text.decoding import decode
-from caifeng.workspace.files.inputs import open_file, read_records
+from caifeng.workspace.files.inputs import read_records
+from caifeng.workspace.files.opening import open_file
 from caifeng.workspace.film.collecting import FINE, Collector, Reach
 from caifeng.workspace.film.posters import Posters
 from caifeng.workspace.film.shelf import Shelf

@@ -1,6 +1,5 @@
 """Posters, through the crawler's fetcher: it obeys robots.txt, keeps its pace and stays off private addresses."""
 
-import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Self
 from caifeng.crawl.downloader import Downloader, Request, UnfetchedError
 from caifeng.crawl.fetcher import Fetcher
 from caifeng.crawl.hosts import HostClosedError, Hosts
+from caifeng.crawl.runner import Runner
 from caifeng.errors import CaifengError
 from caifeng.film.merging import ranked
 from caifeng.film.results import Merged
@@ -24,7 +24,7 @@ from caifeng.workspace.folder import Folder
 class Posters:
     def __init__(self, folder: Folder, reach: Reach) -> None:
         self._folder, self._reach = folder, reach
-        self._runner, self._stack = asyncio.Runner(), AsyncExitStack()
+        self._runner, self._stack = Runner(), AsyncExitStack()
         self._fetcher: Fetcher | None = None
 
     def of(self, merged: Merged) -> Path:
@@ -33,7 +33,7 @@ class Posters:
             return held
         picture, suffix = self._first_of([film.poster for film in ranked([*merged.records.values()]) if film.poster])
         file = poster_stem(self._folder, merged.film).with_suffix(suffix)
-        file.parent.mkdir(exist_ok=True)
+        file.parent.mkdir(mode=0o700, exist_ok=True)
         write_file(file, picture)
         return file
 
@@ -67,6 +67,5 @@ class Posters:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._fetcher:
+        with self._runner:
             self._runner.run(self._stack.aclose())
-        self._runner.close()

@@ -17,7 +17,7 @@ from caifeng.film.results import Merged, Scanned
 from caifeng.film.titles import parse_title
 from caifeng.film.videos import Item, items_in
 from caifeng.output.files import write_file
-from caifeng.workspace.files.inputs import name_of
+from caifeng.workspace.files.opening import name_of
 from caifeng.workspace.film.collecting import FINE, Collector, Reach
 from caifeng.workspace.film.posters import Posters
 from caifeng.workspace.film.shelf import Shelf

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from caifeng.crawl.report import HostReport
 from caifeng.errors import UsageError
-from caifeng.records import Outcome
+from caifeng.records import GAVE_A_PAGE, Outcome
 from caifeng.shop.results import Asked
 from caifeng.sources.sites import SITES
 
@@ -24,7 +24,6 @@ _PROBLEMS = {
     Outcome.NOT_FOUND: "its search page was not found",
     Outcome.FAILED: "it could not be reached",
 }
-_READ = Outcome.STORED, Outcome.UNCHANGED, Outcome.REPEAT
 
 
 def ask(workspace: Workspace, words: str, origins: Mapping[str, str] | None) -> tuple[Asked, ...]:
@@ -44,7 +43,7 @@ def ask(workspace: Workspace, words: str, origins: Mapping[str, str] | None) -> 
 
 def _problem(report: HostReport | None, url: str) -> str | None:
     outcomes = +report.outcomes if report else {}
-    if any(outcome in outcomes for outcome in _READ):
+    if any(outcome in outcomes for outcome in GAVE_A_PAGE):
         return None
     named = (problem for outcome, problem in _PROBLEMS.items() if outcome in outcomes)
     problem = next(named, None) or (report and report.stopped) or "it gave no page of results"

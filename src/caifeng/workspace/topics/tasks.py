@@ -10,13 +10,14 @@ from caifeng.errors import CaifengError, UsageError, check_choice
 from caifeng.news import stream, tasks
 from caifeng.news.heat import DAY
 from caifeng.news.results import Linked, Method, Novelty, Placed, Segmented, Tracked
-from caifeng.news.stories import Lead, headline
+from caifeng.news.stories import Lead, headline, time_of
 from caifeng.news.stream import Arrival, Found
 from caifeng.records import Article, Offer
 from caifeng.store import ledger, records
 from caifeng.text.decoding import decode
 from caifeng.text.normalise import fold, squeeze
-from caifeng.workspace.files.inputs import open_file, read_records, read_rows
+from caifeng.workspace.files.inputs import read_records, read_rows
+from caifeng.workspace.files.opening import open_file
 from caifeng.workspace.folder import Folder
 
 Source = str | Path | None
@@ -121,8 +122,7 @@ def track(folder: Folder, file: Source, columns: Columns, examples: Sequence[str
 
 def in_time_order(articles: Sequence[Article]) -> list[Arrival]:
     """Numbered from 1 as given. An undated article counts as of the dated one before it."""
-    moments = (article.published or article.observed for article in articles)
-    times = [moment.timestamp() / DAY if moment else None for moment in moments]
+    times = [seconds and seconds / DAY for seconds in map(time_of, articles)]
     time, arrivals = next(filter(None, times), 0.0), []
     for number, (article, own) in enumerate(zip(articles, times, strict=True), 1):
         arrivals.append(Arrival(number, time := own or time, article))

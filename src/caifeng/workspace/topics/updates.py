@@ -13,7 +13,7 @@ from caifeng.news import stream
 from caifeng.news.heat import DAY
 from caifeng.news.reposts import WINDOW, Print
 from caifeng.news.space import Rarity
-from caifeng.news.stories import headline, source
+from caifeng.news.stories import headline, source, time_of
 from caifeng.news.stream import Arrival, Cluster, Memory, Step
 from caifeng.records import Article
 from caifeng.store import ledger, records, revisions, topic_memory, topics
@@ -50,7 +50,7 @@ def _place(db: Database, arrivals: Sequence[Arrival], granularity: float) -> boo
 
 def arrivals_of(db: Database, numbers: Iterable[int]) -> list[Arrival]:
     articles = ((n, cast(Article, records.get(db, n))) for n in numbers)
-    return [Arrival(n, _time(article) / DAY, article) for n, article in articles]
+    return [Arrival(n, (time_of(article) or 0) / DAY, article) for n, article in articles]
 
 
 def rarity(db: Database) -> Rarity:
@@ -72,16 +72,10 @@ def unite(db: Database, numbers: Collection[int], joining: Sequence[int] = ()) -
     return heir
 
 
-def _time(article: Article) -> float:
-    """A date in the future is a misreading, and would keep a topic hot for ever."""
-    assert article.observed
-    return max(min(article.published or article.observed, article.observed).timestamp(), 0)
-
-
 def _placement(arrival: Arrival, story: int, development: int) -> Placement:
     article = arrival.article
     told = source(article), headline(article), article.url, article.published is not None
-    return Placement(arrival.number, story, development, _time(article), *told)
+    return Placement(arrival.number, story, development, (time_of(article) or 0), *told)
 
 
 def _refresh(db: Database, numbers: Sequence[int]) -> None:

@@ -22,7 +22,8 @@ from caifeng.news.tone import tones
 from caifeng.output.files import check_output, write_file
 from caifeng.output.wording import Language
 from caifeng.records import Article
-from caifeng.store import alerts, records, watching
+from caifeng.store import alerts, records
+from caifeng.store import topics as stored_topics
 from caifeng.store.topic_memory import Placement
 from caifeng.workspace.topics import views as topic_views
 from caifeng.workspace.watch.delivery import Raised, record
@@ -47,7 +48,9 @@ def brief(
     def relevant(placed: list[Placement]) -> list[Placement]:
         return [one for one in placed if mentions.name_in(searchable(article(one.record)))] if mentions else placed
 
-    collected, before = (watching.placed_between(db, last - length, last) for last in (when.end, when.end - length))
+    collected, before = (
+        stored_topics.placed_between(db, last - length, last) for last in (when.end, when.end - length)
+    )
     own = relevant(collected)
     stories = {one.story: one.record for one in reversed(own)}
     judged = tones([article(n) for n in stories.values()])
@@ -101,7 +104,7 @@ def write_due(workspace: Workspace, settings: Settings, now: datetime) -> None:
         if alerts.has(db, name, about := f"briefing {name} {end:%F}"):
             continue
         briefing = brief(workspace, settings, name or None, schedule.period.days, end, settings.language)
-        (workspace.path / "briefings").mkdir(exist_ok=True)
+        (workspace.path / "briefings").mkdir(mode=0o700, exist_ok=True)
         stem = f"briefings/{end:%F}{_file_name(name)}"
         for suffix in (".html", ".md"):
             save(briefing, workspace.path / f"{stem}{suffix}")
@@ -121,14 +124,14 @@ def _by_topic(workspace: Workspace, articles: Sequence[Placement]) -> dict[str, 
     for one in articles:
         topics[placed[one.record].topic].append(one)
 
-    def strength(topic: str) -> float:
-        sightings = [
-            heat.Sighting(0, one.development, placed[one.record].routine, one.story, one.time, one.source, one.record)
-            for one in _leading(topics[topic])
-        ]
-        return heat.strength(sightings)
-
-    return {topic: topics[topic] for topic in sorted(topics, key=strength, reverse=True)}
+    leading = {topic: _leading(own) for topic, own in topics.items()}
+    rows = (
+        (0, one.development, placed[one.record].routine, one.story, one.time, one.record, one.source)
+        for own in leading.values()
+        for one in own
+    )
+    strengths = heat.strengths(heat.Sightings.of(*zip(*rows, strict=True))) if topics else {}
+    return {topic: topics[topic] for topic in sorted(topics, key=lambda id: -strengths[leading[id][0].development])}
 
 
 def _leading(articles: Sequence[Placement]) -> list[Placement]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 
 from caifeng.crawl.plan import Plan, Run
-from caifeng.records import Outcome
+from caifeng.records import GAVE_A_PAGE, Outcome
 from caifeng.store import alerts, crawls, outcomes, watching
 from caifeng.store.database import Database
 from caifeng.workspace.crawling import crawl
@@ -48,6 +48,6 @@ def trouble(db: Database, url: str) -> str | None:
     visit = outcomes.last_visit(db, url)
     if visit and visit.outcome is Outcome.REDIRECTED:
         visit = outcomes.last_visit(db, visit.detail or url)
-    if not visit or visit.outcome in (Outcome.STORED, Outcome.UNCHANGED, Outcome.REPEAT, Outcome.REDIRECTED):
+    if not visit or visit.outcome in (*GAVE_A_PAGE, Outcome.REDIRECTED):
         return None
     return f"{visit.outcome} ({visit.detail})" if visit.detail else str(visit.outcome)

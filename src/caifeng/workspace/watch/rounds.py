@@ -41,8 +41,9 @@ def run_round(workspace: Workspace, settings: Settings) -> Round:
             problems.append(str(error))
 
     if not alerts.mark(db, "began"):
+        _begin(workspace, settings, started)
         with step():
-            _begin(workspace, settings, started)
+            _check_recipients(settings)
     if settings.feeds:
         with step():
             problems += read_feeds(workspace, settings)
@@ -83,6 +84,9 @@ def _begin(workspace: Workspace, settings: Settings, now: datetime) -> None:
         workspace.notify("This is the first round. What the feeds hold now is stored, and raises no alert.")
     if not settings.recipients:
         workspace.notify("There is no recipient, so alerts are only listed. `caifeng watch recipient NAME` adds one.")
+
+
+def _check_recipients(settings: Settings) -> None:
     for name, recipient in settings.recipients.items():
         try:
             recipient.check()
