@@ -1,5 +1,6 @@
 """How well offers are matched and ranked. A set without a split is cut in two: one half was tuned on."""
 
+import csv
 import json
 import tempfile
 from collections import Counter
@@ -34,7 +35,7 @@ def f1(found, due):
 
 def chinese(pairs):
     for pair in pairs:
-        titles = (read(pair[side]["title"], pair[side]["brand"]) for side in ("left", "right"))
+        titles = (read(pair[side]["title"], pair[side].get("brand")) for side in ("left", "right"))
         pair["found"] = relate(*titles, vocabulary())[0]
     for name, halves in HALVES.items():
         own = [pair for pair in pairs if half(pair["group"]) in halves]
@@ -44,6 +45,14 @@ def chinese(pairs):
             len(own),
             *(f1(*([p[key] in level for p in own] for key in ("found", "relation"))) for level in levels),
         )
+
+
+def labelled(shop, name):
+    """Pairs of near titles from one file of the catalogue. The labels beside this script are a model's."""
+    offers = {row["id"]: row for row in load(shop / f"catalog/{name}.jsonl.gz")}
+    with Path(__file__).with_name("shop_pairs.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["file"] == name]
+    return [row | {side: offers[row[side]] for side in ("left", "right")} | {"group": row["left"]} for row in rows]
 
 
 def english_title(row, known):
@@ -131,8 +140,12 @@ def ranking(corpus, queries):
 
 if __name__ == "__main__":
     shop = data_folder(__doc__) / "shop"
-    pairs = load(shop / "matching/jd_suning_pairs.jsonl.gz")
-    print_table(("Half", "Pairs", "F1, same product", "F1, same model"), chinese(pairs))
+    sets = {"electronics": load(shop / "matching/jd_suning_pairs.jsonl.gz")}
+    sets |= {name: labelled(shop, name) for name in ("books", "cosmetics_2016")}
+    print_table(
+        ("Goods", "Half", "Pairs", "F1, same product", "F1, same model"),
+        ((name, *row) for name, pairs in sets.items() for row in chinese(pairs)),
+    )
     corpus, queries = (load(shop / f"search/{name}.jsonl.gz") for name in ("corpus", "queries"))
     print_table(("Half", "Queries", "nDCG@10", "BM25", "Ratio"), ranking(corpus, queries))
     print_table(

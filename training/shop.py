@@ -20,7 +20,7 @@ def main(data):
     for path in sorted((data / "shop/catalog").glob("*.jsonl.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             for row in map(json.loads, lines):
-                title = read(row["title"], row.get("brand"), known, is_book=path.name.startswith("books"))
+                title = read(row["title"], row.get("brand"), known, category="图书" * path.name.startswith("books"))
                 # The catalogue has few makers of cosmetics, so each kind of theirs counts as one.
                 line = title.kind if path.name.startswith("cosmetics") else None
                 for word in title.words:

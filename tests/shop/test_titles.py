@@ -87,6 +87,15 @@ def test_reads_what_the_price_buys(title, quantity):
         (BOOK, "深入浅出星图绘制 第3版", "variant"),
         (BOOK, "深入浅出星图绘制实战 第2版", "different"),
         ("星图绘制教程 上册", "星图绘制教程 下册", "different"),
+        ("星图绘制详解——北半球的秋夜 全彩教程", "星图绘制详解——南半球的春夜 全彩教程", "different"),
+        ("明解星图绘制 入门篇 教程", "明解星图绘制 中级篇 教程", "different"),
+        ("明解星图绘制（赤道版）", "明解星图绘制（黄道版）", "different"),
+        ("明解星图绘制（全彩版）", "明解星图绘制（微课版）", "same"),
+        ("Sky 3.5从零开始学", "Sky 3.7从零开始学", "different"),
+        ("深入浅出星图绘制 第二2版", BOOK, "same"),
+        ("自然堂 雪域精粹眼霜 眼部精华液", "自然堂 雪域精粹精华液", "different"),
+        ("自然堂 男士雪域精粹滋润霜50g 补水面霜", CREAM, "different"),
+        (f"【3支装】{CREAM}", CREAM, "variant"),
         ("Sony WH-1000XM5 wireless headphones", "索尼 WH-1000XM5 降噪耳机", "same"),
     ],
 )
@@ -94,6 +103,13 @@ def test_relation_either_way_round(left, right, relation):
     for pair in ((left, right), (right, left)):
         found, evidence = relate(*map(read, pair), vocabulary())
         assert (found, bool(evidence)) == (relation, True)
+
+
+def test_what_only_fits_a_telephone_is_none():
+    assert read_offer(Offer(title="青岚 手机游戏神器", category="手机配件")).accessory
+    assert read("有线手机电脑通用 苹果华为小米").kind is None
+    assert read("金士顿 笔记本内存条 8G16G").kind == "内存"
+    assert read("星图手机摄影 第2版").kind == "图书"
 
 
 def test_the_shops_word_for_an_obscure_brand_outweighs_the_one_that_is_copied_or_fitted():

@@ -14,6 +14,10 @@ _SPECIFIED = re.compile(
 )
 _FITTING = re.compile(r"[壳套膜包罩垫架](?![装餐件邮含机组])|专用(?= |$)")
 """After a kind, these make a thing for it."""
+_PUBLISHED = re.compile(r"第 ?[\d一二三四五六七八九十]{1,3} ?[版卷]|97[89]\d{10}|出版社|[ 编]著(?!\w)")
+_PROSE = re.compile("[。!;]")
+"""Only a book's title goes on in sentences."""
+_MAKERS = 2
 _BREAK = re.compile(r"[ +(带含送赠]")
 
 Spans = Sequence[tuple[int, int]]
@@ -23,11 +27,37 @@ def within(place: int, spans: Spans) -> bool:
     return any(start <= place < end for start, end in spans)
 
 
-def kinds_in(text: str, mentions: Sequence[Mention], asides: Spans, known: Vocabulary) -> tuple[str, ...]:
-    """The likeliest first. Each mention votes, and repeats count half."""
-    cast: defaultdict[str, list[float]] = defaultdict(list)
+def kinds_in(text: str, mentions: Sequence[Mention], asides: Spans, shelf: str, known: Vocabulary) -> tuple[str, ...]:
+    """The likeliest first. Each mention votes, and repeats count half. `shelf` is the shop's category, folded."""
+    if _PUBLISHED.search(text):
+        return (BOOK,)
     # Only a device has a chip or two sizes of memory.
     device = 6 if _MEMORY_PAIR.search(text) else 3 if _SPECIFIED.search(text) else 0.5
+    cast = _cast(text, mentions, asides, device, known)
+    if device > 3 and not any(known.department[kind] == "devices" for kind in cast):
+        cast[PHONE].append(3)
+    if BOOK in cast and device < 1 and (_PROSE.search(text) or len(cast[BOOK]) > 2):
+        cast[BOOK].append(5)
+    votes = {kind: (max(own) + sum(own)) / 2 for kind, own in cast.items()}
+    # What names many makers, and no chip or memory, only fits their devices.
+    if device < 1 and len({mention.name for mention in mentions if mention.role == "brand"}) > _MAKERS:
+        votes = {kind: vote for kind, vote in votes.items() if known.department[kind] != "devices"}
+    if shelf:
+        _heed(votes, [own.name for own in known.mentions(shelf) if own.role == "kind"], known)
+    _pass_on(votes, _ACCESSORY, [kind for kind in votes if known.department[kind] == "accessories"], 1)
+    _pass_on(votes, _COMPUTER, [kind for kind in votes if kind in known.families[_COMPUTER]], 0.3)
+    for narrow, broad in known.broader.items():
+        if narrow in votes:
+            votes[narrow] += sum(min(votes.get(kind, 0), votes[narrow]) for kind in broad) * 0.7
+    least = 0.3 * max(votes.values(), default=0)
+    return tuple(kind for kind in sorted(votes, key=votes.__getitem__, reverse=True) if votes[kind] >= least)
+
+
+def _cast(
+    text: str, mentions: Sequence[Mention], asides: Spans, device: float, known: Vocabulary
+) -> defaultdict[str, list[float]]:
+    """`device` is what a vote for one counts."""
+    cast: defaultdict[str, list[float]] = defaultdict(list)
     departments = {m.start: known.department[m.name] for m in mentions if m.role == "kind"}
     for mention in mentions:
         if mention.role == "kind" and mention.end not in departments and _FITTING.match(text, mention.end):
@@ -38,18 +68,12 @@ def kinds_in(text: str, mentions: Sequence[Mention], asides: Spans, known: Vocab
             vote = 1
         else:
             continue
-        vote *= device if known.department[name] == "devices" else 1
+        if known.department[name] == "devices":  # the sizes in 笔记本内存条 8G 16G are not a laptop's
+            vote *= min(device, 1) if departments.get(mention.end) in ("parts", "digital") else device
+        elif name in known.with_memory and device > 3 and mention.role == "kind":
+            vote *= device
         cast[name].append(vote * (0.1 if within(mention.start, asides) else 1))
-    if device > 3 and not any(known.department[kind] == "devices" for kind in cast):
-        cast[PHONE].append(3)
-    votes = {kind: (max(own) + sum(own)) / 2 for kind, own in cast.items()}
-    _pass_on(votes, _ACCESSORY, [kind for kind in votes if known.department[kind] == "accessories"], 1)
-    _pass_on(votes, _COMPUTER, [kind for kind in votes if kind in known.families[_COMPUTER]], 0.3)
-    for narrow, broad in known.broader.items():
-        if narrow in votes:
-            votes[narrow] += sum(min(votes.get(kind, 0), votes[narrow]) for kind in broad) * 0.7
-    least = 0.3 * max(votes.values(), default=0)
-    return tuple(kind for kind in sorted(votes, key=votes.__getitem__, reverse=True) if votes[kind] >= least)
+    return cast
 
 
 def _vote(text: str, mention: Mention, departments: dict[int, str]) -> float:
@@ -67,6 +91,13 @@ def _vote(text: str, mention: Mention, departments: dict[int, str]) -> float:
     if end in departments:
         return vote * (1 if departments[end] == "devices" != departments[start] else 0.4)
     return vote * (1 if after.isalpha() else 3 if name == _ACCESSORY else 1.5)
+
+
+def _heed(votes: dict[str, float], shelved: Sequence[str], known: Vocabulary) -> None:
+    """Shops shelve loosely, but never a telephone under earphones or accessories."""
+    likeliest = max(votes, key=votes.__getitem__, default="")
+    if shelved and known.department.get(likeliest) == "devices" != known.department[shelved[-1]]:
+        votes[shelved[-1]] = 4 * votes[likeliest]
 
 
 def _pass_on(votes: dict[str, float], vague: str, exact: Sequence[str], share: float) -> None:

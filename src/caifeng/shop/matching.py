@@ -13,6 +13,8 @@ from caifeng.shop.vocabulary import Vocabulary
 THRESHOLD = 6.0
 _DOUBT = 0.1
 """Words that weigh no more than this say little either way."""
+_SHORTENED, _LONG_NAME = 0.8, 16
+_FOR_MEN = "wearer", "男士"
 _CHIPS = "processor", "graphics"
 _PRICE_GAP = 4
 _OF_ANY_PRICE = None, "consumables", "books"
@@ -150,18 +152,26 @@ def _names_in_common(left: Title, right: Title, coded: bool, known: Vocabulary) 
     if not (coded or (left.name and right.name)):
         return min(least, 0.7), most
     if left.phrase and right.phrase and not coded:
+        if _is_shortened(*sorted((left.phrase, right.phrase), key=len), branded=bool(left.brand and right.brand)):
+            return max(least, _SHORTENED), most
         exact = min(_spelled_out(left.phrase, right), _spelled_out(right.phrase, left))
         # A maker's goods have few names, and shops shuffle their words. Books differ by a single word.
         return (least + exact) / 2 if left.brand and right.brand else exact**3, most
     return least, most
 
 
+def _is_shortened(short: str, long: str, *, branded: bool) -> bool:
+    """Makers leave a word out of a name, as in 净彩(修颜), and sellers run on after the long name of a book."""
+    if not branded:
+        return _LONG_NAME <= len(short) < len(long) and long.startswith(short)
+    return len(long) == len(short) + 2 and any(long[:n] + long[n + 2 :] == short for n in range(2, len(short) + 1))
+
+
 def conflicts(left: Title, right: Title, known: Vocabulary) -> Iterator[str]:
     if left.brand and right.brand and _other_brands(left, right, known):
         yield f"brand: {left.brand} against {right.brand}"
-    for copy, own in ((left, right), (right, left)):
-        if copy.for_others and not copy.brand and own.brand and own.brand in copy.text:
-            yield f"only one is by {own.brand}: the other fits its goods"
+    yield from _one_sided(left, right)
+    yield from _one_sided(right, left)
     if left.accessory != right.accessory and not (left.kind in right.kinds and right.kind in left.kinds):
         yield f"only one is an accessory: {left.kind if left.accessory else right.kind}"
     if left.kind and right.kind and _other_kinds(left, right, known):
@@ -175,6 +185,13 @@ def conflicts(left: Title, right: Title, known: Vocabulary) -> Iterator[str]:
     if left.screens and right.screens and not any(_is_one_size(a, b) for a in left.screens for b in right.screens):
         yield f"size: {left.screens[0]:g} against {right.screens[0]:g} inches"
     yield from differences(left.divisions, right.divisions)
+
+
+def _one_sided(title: Title, other: Title) -> Iterator[str]:
+    if title.for_others and not title.brand and other.brand and other.brand in title.text:
+        yield f"only one is by {other.brand}: the other fits its goods"
+    if title.brand and title.phrase and _FOR_MEN in title.divisions and "男" not in other.text:
+        yield "only one is for men"
 
 
 def _is_one_size(inches: float, other: float) -> bool:
@@ -193,7 +210,10 @@ def _other_brands(left: Title, right: Title, known: Vocabulary) -> bool:
 
 
 def _other_kinds(left: Title, right: Title, known: Vocabulary) -> bool:
-    if left.kind == right.kind or left.kind in right.kinds or right.kind in left.kinds:
+    # A line of cosmetics has one name for all its goods, and the eye cream calls itself an essence too.
+    is_single = not any(dict(title.configuration).get("bundle") for title in (left, right))
+    agree = all if known.department.get(left.kind or "") == "consumables" and is_single else any
+    if agree((left.kind in right.kinds, right.kind in left.kinds)):
         return False
     return not any(a.kind in known.families.get(b.kind or "", ()) for a, b in ((left, right), (right, left)))
 

@@ -36,7 +36,7 @@ _COMPUTING = {
     r"(?:[- ]?\d{4,5}(?:g\d|[a-z]{1,2}(?![a-z]))?|(?![a-z\d]))"
     r"|(?:赛扬|奔腾|速龙|[双四]核)[a-z]?\d{3,4}[a-z]{0,2}|(?<=[代器])[gjn]\d{4}(?![a-z\d])",
     "graphics": r"(?:[gr]tx|(?<![a-z])(?:mx|gt|rx(?= ?[4-7]))) ?\d{3,4}(?: ?(?:ti|super|xt))?(?:/\d{4}(?:ti)?)*"
-    r"(?:[- ]\d{1,2}gb?(?![a-z+]))?|[1-5]0[5-9]0ti|1660ti",
+    r"(?:[- ](?:\d|1[0-2])gb?(?![a-z+]))?|[1-5]0[5-9]0ti|1660ti",
     "chip": r"(?:骁龙|麒麟|天玑) ?\d{1,4}[a-z]?\+?(?: ?gen ?\d|-max|-ultra)?|a1\d[xz]? ?(?:芯片|仿生|处理器)"
     r"|第?[\d一二三四五六七八九十]{1,2}代(?= ?(?:英特尔|酷睿|骁龙|i\d|独显|处理器|[四六八]核))|[七八九十]代"
     r"|独显 ?\d{1,2}gb?|傲腾\d\dgb?",
@@ -49,9 +49,8 @@ _COMPUTING = {
     "radio": r"(?<![a-z\d.])(?:2\.4|[2345])g(?:wifi|(?![a-z]))",
 }
 _BOOKS = {
-    "edition": rf"第 ?{_COUNT} ?版",
+    "edition": rf"第 ?{_COUNT}{{1,2}} ?版",
     "volume": rf"第 ?{_COUNT} ?[卷辑册部季]|卷 ?{_COUNT}",
-    "section": r"\([^()]{1,8}篇\)",
     "year": r"[一二三四五六七八九1-9]年级",
     "set": rf"[全共]{_COUNT}[册卷本]",
 }
@@ -60,7 +59,7 @@ CHIPS = {"处理器": "processor", "显卡": "graphics"}
 
 
 @cache
-def _pattern(vocabulary: Vocabulary, computing: bool) -> re.Pattern[str]:
+def _pattern(vocabulary: Vocabulary, computing: bool, by_name: bool) -> re.Pattern[str]:
     units = "ml|毫升|l|升(?!级)|kg|千克|公斤|斤|克" + ("" if computing else "|g")
     patterns = {
         "isbn": r"(?<!\d)97[89](?:-?\d){10}(?!\d)",
@@ -77,6 +76,8 @@ def _pattern(vocabulary: Vocabulary, computing: bool) -> re.Pattern[str]:
         rf"|[\d.]+(?:{vocabulary.units})|\d+\.\d+|(?:720|1080)p|\d{{7,}})|1[058]00r"
         rf"|(?<![a-z\d])\d{{3,}}(?:{vocabulary.pieces})",
     }
+    if by_name:  # the number in Python 3.7 is a part of the name
+        patterns["noise"] = r"\d{7,}"
     return re.compile(
         "(?=[\\da-z(*×第全共卷单两一二三四五六七八九十锐赛奔速双骁麒天独傲])(?:"
         + "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
@@ -85,7 +86,7 @@ def _pattern(vocabulary: Vocabulary, computing: bool) -> re.Pattern[str]:
 
 
 class Measures:
-    def __init__(self, text: str, kind: str | None, vocabulary: Vocabulary) -> None:
+    def __init__(self, text: str, kind: str | None, vocabulary: Vocabulary, by_name: bool) -> None:
         department = vocabulary.department.get(kind or "")
         computing = department in ("devices", "digital", "parts", "accessories") or (
             not kind and re.search(rf"gb|(?:64|128|256|512)g|\dtb?\b|{MEMORY_PAIR}", text) is not None
@@ -94,7 +95,7 @@ class Measures:
         self._kind, self._department = kind, department
         if kind == PHONE:
             text = _RUN_TOGETHER.sub(" ", text)
-        self.rest = _pattern(vocabulary, computing).sub(self._take, text)
+        self.rest = _pattern(vocabulary, computing, by_name).sub(self._take, text)
         """The text with `|` in place of each measure."""
 
     def _take(self, found: re.Match[str]) -> str:
@@ -131,8 +132,7 @@ class Measures:
 
     @property
     def divisions(self) -> dict[str, str]:
-        numbered = {name: number for name in ("volume", "year") if (number := self._number(name))}
-        return numbered | ({"section": self._found["section"][0][1:-1]} if "section" in self._found else {})
+        return {name: number for name in ("volume", "year") if (number := self._number(name))}
 
     @property
     def count(self) -> int:

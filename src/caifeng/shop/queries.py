@@ -5,9 +5,10 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from caifeng.errors import UsageError
+from caifeng.shop.kinds import BOOK
 from caifeng.shop.results import Query
 from caifeng.shop.titles import read
-from caifeng.shop.vocabulary import LONGEST, Vocabulary, vocabulary
+from caifeng.shop.vocabulary import LONGEST, Vocabulary, cut, vocabulary
 from caifeng.text.normalise import fold
 
 _DIGITS = {numeral: n for n, numeral in enumerate("零一二三四五六七八九")} | {"两": 2}
@@ -23,9 +24,12 @@ _BUDGETS = {
     rf"|(?:不超过|不高于|不到|低于|少于|最多|under|below|<=?) ?[¥$]?({_SUM})(?:{_YUAN}|{_NO_UNIT})",
     "least": rf"{_START}({_SUM})(?:{_YUAN})? ?(?:以上|起步)"
     rf"|(?:高于|超过|至少|over|above|>=?) ?({_SUM})(?:{_YUAN}|{_NO_UNIT})",
-    "about": rf"{_START}({_SUM})(?:{_YUAN})? ?(?:左右|上下|价位)|{_START}(\d+){_YUAN}",
+    "about": rf"{_START}({_SUM})(?:{_YUAN})? ?(?:左右|上下|价位)|{_START}(\d+|[{_NUMERAL}]{{2,5}}){_YUAN}",
+    "odd": rf"{_START}({_SUM})(?:多|出头)(?:{_YUAN}|{_NO_UNIT}(?![万亿功]))",
     "budget": rf"预算(?:是|在|为)?:? ?({_SUM})(?:{_YUAN}|{_NO_UNIT})",
 }
+_ROUGHLY = re.compile(r"(?=一[两二]|[两二]三|三[四五]|四五|五六|六七|七八|八九)(.)(.)([百千万])")
+"""As in 两三千."""
 _LEEWAY = Decimal("0.2")
 _LONGEST_SOUND = 24
 
@@ -35,7 +39,8 @@ def parse(text: str, known: Vocabulary | None = None, in_use: Callable[[str], bo
     if len(text) > LONGEST:
         raise UsageError(f"The query has {len(text):,} characters, and the most is {LONGEST}.")
     known = known or vocabulary()
-    words, least, most = _budget(re.sub(r"(?<=\d),(?=\d{3})", "", fold(text)))
+    text = _ROUGHLY.sub(r"\1\3到\2\3", re.sub(r"(?<=\d),(?=\d{3})", "", fold(text)))
+    words, least, most = _budget(re.sub(rf"{_SUM}(?=毫安|mah)", lambda found: str(_value(found[0])), text))
 
     def characters(found: re.Match[str]) -> str:
         latin = found[0].replace(" ", "")
@@ -45,12 +50,19 @@ def parse(text: str, known: Vocabulary | None = None, in_use: Callable[[str], bo
     # Whole phrases first, for those who type a space after each syllable.
     for pattern in (r"[a-z]+(?: [a-z]+)+(?![a-z\d])", r"[a-z]{4,}"):
         words = re.sub(pattern, characters, words)
-    title = read(words := " ".join(words.split()), known=known, is_query=True)
+    words = " ".join(_with_book(phrase, known) for phrase in words.split())
+    title = read(words, known=known, is_query=True)
     if not title.brand:  # beside one, as in Surface Laptop, the English word is a part of the name
         for start, end, role, name in reversed(known.mentions(words)):
             if role == "kind" and name == title.kind and re.fullmatch("[a-z ]{4,}", words[start:end]):
                 words = words[:start] + name + words[end:]
     return Query(words, title.brand, title.kind, least, most)
+
+
+def _with_book(phrase: str, known: Vocabulary) -> str:
+    """`书` is too short for the lists, and also ends 电纸书 and 证书."""
+    is_book = cut(phrase)[-1:] == ["书"] and not any(own.end == len(phrase) for own in known.mentions(phrase))
+    return phrase.removesuffix("书") + BOOK if is_book else phrase
 
 
 def _budget(text: str) -> tuple[str, Decimal | None, Decimal | None]:
@@ -66,6 +78,10 @@ def _budget(text: str) -> tuple[str, Decimal | None, Decimal | None]:
             if not 10 <= low < high or ((low % 10 or high % 10) and not re.search("[元块到至]", found[0])):
                 continue
             least, most = low, high
+        elif name == "odd":  # 两千多 is short of three thousand
+            if sums[0] < 100 or sums[0] % 100:
+                continue
+            least, most = sums[0], sums[0] + 10 ** (len(digits := str(int(sums[0]))) - len(digits.rstrip("0")))
         elif name == "about":
             least, most = sums[0] * (1 - _LEEWAY), sums[0] * (1 + _LEEWAY)
         else:

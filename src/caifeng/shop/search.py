@@ -7,6 +7,7 @@ from math import log1p
 from operator import add
 from typing import NamedTuple
 
+from caifeng.shop.kinds import BOOK
 from caifeng.shop.matching import differences
 from caifeng.shop.models import Model, with_digits
 from caifeng.shop.results import Query
@@ -19,6 +20,10 @@ _FILLERS = frozenset("的了和与及买要想个款代版")
 _MEASURE = "英寸|寸|万|匹|升"
 _FACET = 2.5
 """What a brand or a kind weighs beside the other words."""
+_KINDS_SAY = 0.7
+"""And a kind at least this much of all that they weigh."""
+_EXTRAS = "bundle", "fill", "condition"
+"""Sets, samples and used goods, which come after the thing itself."""
 _MOST_WORDS = 12
 ENOUGH = 0.3
 """The least score of an offer that is shown."""
@@ -30,8 +35,14 @@ Wanted = list[list[str]]
 def terms(title: Title) -> str:
     """What the index holds for a title: Latin letters and digits by runs, and Chinese by twos."""
     found = _terms(with_digits(title.text), ends=True)
-    found += [facet("kind", kind) for kind in title.kinds] + [facet("brand", title.brand or "")]
+    found += [facet("kind", kind) for kind in title.kinds or [BOOK] * _may_be_book(title)]
+    found += [facet("brand", title.brand or "")]
     return " ".join(dict.fromkeys([*found, title.isbn or ""]))
+
+
+def _may_be_book(title: Title) -> bool:
+    """Many a book's title is its name and no more."""
+    return title.kind == BOOK or not (title.kind or title.brand)
 
 
 def _terms(text: str, *, ends: bool = False) -> list[str]:
@@ -61,6 +72,7 @@ class Ranking:
         """`holders` counts the offers that hold a term, out of `total`."""
         self._query, self._known, self._total, self._holders = query, known, total, holders
         self._title = read(query.words, known=known, is_query=True)
+        self._chosen = {name for name, value in self._title.configuration if value}
         self._kinds = known.families.get(query.kind or "", {query.kind} - {None})
         mentions = known.mentions(query.words)
         self._spelling = next((query.words[m.start : m.end] for m in mentions if m.name == query.kind), "")
@@ -87,6 +99,7 @@ class Ranking:
             )
         atoms = re.findall(r"[a-z]+|\d+|.", text)
         before, after = r"[\d.]" if text[0].isdigit() else "[a-z]", r"\d" if text[-1].isdigit() else "[a-z]"
+        after += r"|\+\+|#" * (len(text) == 1)  # C is not C++
         if sized := re.fullmatch(r"\d+[gt]b?", text):
             atoms[-1], own = f"{atoms[-1][0]}", own[:1]
         elif text.isdigit() and not re.search(rf"{text} ?(?:{_MEASURE})", self._query.words):
@@ -119,10 +132,20 @@ class Ranking:
     def score(self, title: Title) -> float:
         """Up to 1. Titles name what they fit and what they rival, so holding the words is not enough."""
         held = sum(word.weight * self._presence(word, title) for word in self._words)
-        given = _FACET * (bool(self._query.brand) + bool(self._query.kind))
+        # However rare the other words are, 婴儿沐浴露 asks for a wash before anything else for babies.
+        given = _FACET * bool(self._query.brand) + max(_FACET, _KINDS_SAY * self._whole) * bool(self._query.kind)
         score = (held + given) / (self._whole + given) if self._whole else 1.0
         plainness = 1 - 0.04 * min(len(title.words) / 40, 1) - 0.02 * (len(title.kinds) != 1)
-        return score * self._by_brand(title) * self._by_kind(title) * self._by_model(title) * plainness
+        factors = self._by_brand(title) * self._by_kind(title) * self._by_model(title) * self._by_name(title)
+        return score * factors * plainness
+
+    def _by_name(self, title: Title) -> float:
+        """Books and cosmetics are asked for by name, and plenty of others borrow that name further on."""
+        if not (title.phrase and self._words):
+            return 1
+        asked = sum(len(word) for word in title.name if word in self._query.words) / len(title.phrase)
+        is_extra = any(value and name in _EXTRAS and name not in self._chosen for name, value in title.configuration)
+        return (0.92 + 0.08 * asked) * (0.94 if is_extra else 1)
 
     def _by_brand(self, title: Title) -> float:
         brand = self._query.brand
@@ -141,6 +164,8 @@ class Ranking:
         factor = 1 if not is_unwanted else 0.65 if kind or asked.brand or asked.models else 0.95
         if not kind:
             return factor
+        if kind == BOOK and _may_be_book(title):
+            return 1
         if title.kind in self._kinds:
             return factor * (1 if title.kind == kind else 0.98) * (1 if self._spelling in title.text else 0.95)
         if kind in title.kinds:

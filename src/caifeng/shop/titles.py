@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from caifeng.records import Offer
+from caifeng.shop import books
 from caifeng.shop.brands import brand_in, brands_named, listed_brand
 from caifeng.shop.kinds import BOOK, Spans, kinds_in, within
 from caifeng.shop.measures import PHONE, Measures
@@ -19,7 +20,9 @@ _BOOK_SET = re.compile(r"套装|[\d两][本册](?![一-鿿])|[^+]\+ ?[^\s+,、]{
 _NAME_END = re.compile(rf"{MARK}|书籍|图书|套装|礼盒|(?<=[一-鿿])/(?=[一-鿿]{{4}})")
 _PHRASE = re.compile(r"(?:[^\W_]|(?<=[a-z\d]) (?=[a-z\d])|[+#.&/、·'-](?!-))+")
 _OTHER_NAME = re.compile(r"^[ /]*\([a-z .&'-]*\)|【[^】]*】")
-_PUBLISHER = re.compile(r"([一-鿿]{2})出版社")
+_PACK = re.compile(r"\d+[^\d套]装")
+_DASHES = "—", "―", "--"
+_SHELF = 40
 _NAME_WEIGHT, _NAME_WORDS = 0.8, 3
 """A name goes on to the next phrase until its words weigh this much or are this many."""
 _FACTS = {
@@ -75,8 +78,7 @@ class Title(Summary, frozen=True):
 def read_offer(offer: Offer, known: Vocabulary | None = None) -> Title:
     given = {**offer.extra, **offer.specs}
     facts = {fact: str(given[name]) for fact, names in _FACTS.items() for name in names if given.get(name)}
-    is_book = bool(facts) or BOOK in (offer.category or "")
-    return read(offer.title, offer.brand, known, is_query=False, is_book=is_book, **facts)
+    return read(offer.title, offer.brand, known, is_query=False, category=offer.category or "", **facts)
 
 
 def read(
@@ -85,7 +87,7 @@ def read(
     known: Vocabulary | None = None,
     *,
     is_query: bool = False,
-    is_book: bool = False,
+    category: str = "",
     isbn: str = "",
     author: str = "",
     publisher: str = "",
@@ -97,8 +99,10 @@ def read(
     asides = [found.span() for found in known.aside.finditer(body)]
     if is_query:
         kinds = tuple(mention.name for mention in reversed(mentions) if mention.role == "kind")
+    elif isbn or author or publisher or BOOK in category:
+        kinds = (BOOK,)
     else:
-        kinds = (BOOK,) if is_book else kinds_in(body, mentions, asides, known)
+        kinds = kinds_in(body, mentions, asides, fold(category[:_SHELF]), known)
     kind = kinds[0] if kinds else None
     department = known.department.get(kind or "")
     if kind == PHONE:  # 全网通版 is a choice only where there is a model without it
@@ -111,7 +115,7 @@ def read(
     # Without a maker or a kind, as with most books, the name is all that there is.
     by_name = kind == BOOK or not (kind or maker or is_query or body.isascii())
     own = _own_text(body, mentions, [] if by_name or department == "accessories" else asides, by_name)
-    measures = Measures(f"{own} {isbn[:LONGEST]}", kind, known)
+    measures = Measures(" ".join((own, isbn[:LONGEST], *_PACK.findall(banner))), kind, known, by_name)
     models, grades, rest = ((), {}, measures.rest) if by_name else read_models(measures.rest, department, known)
     chosen = dict.fromkeys(known.always_chosen, "")
     chosen |= {known.choice_of[m.name]: m.name for m in (*in_banner, *mentions) if m.role == "choice"}
@@ -121,9 +125,11 @@ def read(
     if by_name:  # only a first edition goes unsaid
         chosen["edition"] = configuration.get("edition", "").replace("第1版", "")
     divisions = measures.divisions | {name: chosen.pop(name) for name in known.divisions & chosen.keys()}
-    name = _name(_after_brand(rest, maker), None if by_name else kind, known)
+    name = _name(_after_brand(rest, maker), None if by_name else kind, by_name, known)
+    if by_name:
+        divisions |= books.divisions(body, "".join(name), known) | books.makers(body, author, publisher)
     return Title(
-        text=_searchable(body, mentions) + " " + _searchable(banner, in_banner),
+        text=" ".join((_searchable(body, mentions), _searchable(banner, in_banner), *fold(author[:_SHELF]).split())),
         brand=maker,
         kind=kind,
         accessory=department == "accessories",
@@ -140,7 +146,7 @@ def read(
         name=tuple(dict.fromkeys(name)),
         phrase="".join(name) if by_name or department == "consumables" or not (kind or models) else "",
         words=tuple(dict.fromkeys(cut(rest))),
-        divisions=tuple(sorted((divisions | _makers_of_book(body, author, publisher)).items())),
+        divisions=tuple(sorted(divisions.items())),
         configuration=tuple((configuration | chosen).items()),
         quantity=measures.quantity,
     )
@@ -187,33 +193,27 @@ def _is_bundle(own: str, text: str, mentions: Sequence[Mention], asides: Spans, 
     return bool(_SET.search(own)) or any(known.department[mention.name] != "parts" for mention in added)
 
 
-def _makers_of_book(text: str, author: str, publisher: str) -> dict[str, str]:
-    """By their first or last two characters, since shops spell them out differently."""
-    makers = {}
-    if house := _PUBLISHER.search(f"{fold(publisher[:LONGEST])} {text}"):
-        makers["publisher"] = house[1]
-    if author and (writer := re.search(r"[一-鿿]{2}", re.sub(r"[(\[【].*?[)\]】]", "", fold(author[:LONGEST])))):
-        makers["author"] = writer[0]
-    return makers
-
-
 def _after_brand(text: str, brand: str | None) -> str:
     text = _SET.sub(" ", text, count=1) if _SET.search(text[:8]) else text
     before, named, after = (text.replace(brand, "@") if brand else text).partition("@")
     return _OTHER_NAME.sub(" ", after if named and len(before) < 15 and any(map(str.isalnum, after)) else text)
 
 
-def _name(text: str, kind: str | None, known: Vocabulary) -> list[str]:
+def _name(text: str, kind: str | None, by_name: bool, known: Vocabulary) -> list[str]:
     words: list[str] = []
     text = _NAME_END.split(text, maxsplit=1)[0]
     for phrase in _PHRASE.finditer(text):
-        before, named, _ = phrase[0].partition(kind) if kind else (phrase[0], "", "")
+        if by_name and phrase[0].endswith(("系列", "丛书")) and not words:
+            continue
+        before, named, _ = phrase[0].removeprefix(kind * (not words)).partition(kind) if kind else (phrase[0], "", "")
         for word in cut(before):
             if word in words and len(word) > 2:  # sellers go on by repeating the subject
                 return words
             words.append(word)
-        after = text[phrase.end() :].lstrip()[:1]
-        is_weighty = sum(map(known.weight, words)) >= _NAME_WEIGHT and after != ":"
-        if is_weighty or len(words) >= _NAME_WORDS or (words and (named or after == "|")):
+        after = text[phrase.end() :].lstrip()
+        if after.startswith(_DASHES) or (by_name and after[:1].isalpha() and "".join(words).isascii()):
+            continue
+        is_weighty = sum(map(known.weight, words)) >= _NAME_WEIGHT and not after.startswith(":")
+        if is_weighty or len(words) >= _NAME_WORDS or (words and (named or after.startswith("|"))):
             break
     return words

@@ -49,6 +49,7 @@ class Vocabulary:
         self.unbranded = frozenset(lists["unbranded"])
         self.offshoots = {tuple(line.split()) for line in lists["offshoots"]}
         self.only_first, self.sets = frozenset(lists["only_first"]), frozenset(lists["sets"])
+        self.with_memory, self.printings = frozenset(lists["with_memory"]), either(lists["printings"])
         self.grades, self.shops = _names(lists["grades"]), _names(lists["shops"])
         self.standards, self.units, self.pieces = (either(lists[name]) for name in ("standards", "units", "pieces"))
         self.aside = re.compile(rf"(?:{either(lists['asides'])})[^ ,;()【】|]*")
