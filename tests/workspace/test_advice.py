@@ -124,8 +124,38 @@ def test_reviews_that_two_listings_share_count_once(store, ask):
 
 def test_words_that_no_title_holds_are_named_and_do_not_stop_the_advice(store, ask):
     store(offer("a", HUAWEI, review_tags={"屏幕清晰": 9}))
-    advice = ask("给妈妈买个屏幕好的手机")
-    assert (titles(advice), advice.unmet) == ([HUAWEI], ("妈妈",))
+    advice = ask("钓鱼用的 屏幕好的手机")
+    assert (titles(advice), advice.unmet) == ([HUAWEI], ("钓鱼",))
+
+
+def test_a_stray_word_lifts_the_goods_that_hold_it_and_rules_out_none(store, ask):
+    tags = {"屏幕清晰": 90}
+    store(offer("a", f"{OPPO} 户外 钓鱼", review_tags=tags), offer("b", XIAOMI, review_tags={"屏幕清晰": 200}))
+    assert [title[:2] for title in titles(ask("屏幕好的手机"))] == ["小米", "OP"]
+    assert [title[:2] for title in titles(ask("钓鱼用的 屏幕好的手机"))] == ["OP", "小米"]
+
+
+def test_goods_for_one_purpose_are_advised_only_for_it(store, ask):
+    large, small = "索爱 T18 广场舞拉杆音箱", "索爱 S89 迷你音箱"
+    store(offer("a", large, review_tags={"音质好": 900}), offer("b", small, review_tags={"音质好": 90}))
+    assert (titles(ask("宿舍用 音质好的音箱")), titles(ask("跳舞用的音箱"))) == ([small], [large])
+
+
+def test_an_accessory_may_be_any_makers(store, ask):
+    theirs, own = "绿联 数据线 适用苹果", "苹果 数据线"
+    store(offer("a", theirs, 90, review_tags={"质量好": 900}), offer("b", own, 90, review_tags={"质量好": 9}))
+    assert (titles(ask("苹果数据线")), titles(ask("苹果的数据线"))) == ([theirs, own], [own])
+
+
+def test_reviews_are_pooled_by_the_id_of_a_product_or_an_offer(store, workspace):
+    store(offer("a", HUAWEI), offer("b", HUAWEI, site="suning"), offer("c", XIAOMI), offer("d", OPPO))
+    store(*reviews("a", 2, GOOD), *reviews("b", 3, BAD, 1, site="suning"), *reviews("c", 7, GOOD))
+    product = workspace.shop.product("a")
+    for name in (product.id, f"r{product.listings[0].record}"):
+        assert len(list(workspace.reviews.score(subject=name))) == 5
+    for name, said in ((workspace.shop.product("d").id, "Import its reviews"), ("p999", "No review is about")):
+        with pytest.raises(CaifengError, match=said):
+            list(workspace.reviews.score(subject=name))
 
 
 def test_it_says_what_is_lacking(store, ask):

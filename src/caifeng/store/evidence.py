@@ -114,6 +114,12 @@ def subjects_of(db: Database, products: Collection[int]) -> list[tuple[int, int]
     return db.run(sql, (json.dumps(list(products)),))
 
 
+def listings_of(db: Database, product: int) -> list[tuple[str, str]]:
+    """The subject and the site of each set of its reviews."""
+    sql = f"SELECT subject, site FROM {_OF_PRODUCTS} CROSS JOIN review_evidence ON offer = members.record"
+    return db.run(sql, (json.dumps([product]),))
+
+
 def summaries(db: Database, numbers: Iterable[int]) -> dict[int, bytes]:
     sql = "SELECT n, summary FROM json_each(?) CROSS JOIN review_evidence ON n = value"
     return dict(db.run(sql, (json.dumps(list(numbers)),)))

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from caifeng.shop.advice import uses
 from caifeng.shop.advice.needs import read_need
 from caifeng.shop.vocabulary import vocabulary
 
@@ -64,7 +65,46 @@ def test_the_budget_and_a_refused_brand_are_lifted():
 
 def test_a_setting_is_not_searched_for_but_a_user_is():
     assert (read("卧室用 省电的空调").query.words, read("打游戏用的笔记本").query.words) == ("空调", "笔记本")
-    assert "婴儿" in read("婴儿用的洗衣液").query.words
+    assert "婴儿" in read("婴儿用的洗衣液").sort[0]
+
+
+def test_only_names_sizes_and_what_narrows_the_kind_are_searched_for():
+    need = read("我要一台惠普激光打印机 能自动双面 放得下")
+    assert (need.query.words, need.sort, need.liked[0]) == ("惠普激光打印机", (("双面",),), ("自动",))
+    assert (read("16G内存的笔记本").query.words, read("16G内存的笔记本").aspects) == ("16g 笔记本", ())
+    assert read("两万毫安的充电宝").query.words == "20000 充电宝"
+
+
+def test_a_use_is_read_as_what_it_takes_of_that_kind():
+    need = read("给奶奶买的手机 字大")
+    assert (need.query.words, need.wishes, need.aspects, need.liked) == ("手机", {"screen": 1}, ("续航",), ())
+    assert read("打游戏的显示器").wishes == {"refresh": 1}
+
+
+def test_a_refused_feature_is_shunned_and_one_that_does_not_matter_is_not():
+    assert (read("不要曲面屏的显示器").shunned, read("不需要防水的耳机").shunned) == (("曲面",), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "least", "most"),
+    [("鼠标 两百块", 160, 240), ("两三千的平板", 2000, 3000), ("一千多的平板", 1000, 2000), ("手机 2500", 2000, 3000)],
+)
+def test_budgets_as_they_are_spoken(text, least, most):
+    query = read(text).query
+    assert (query.least, query.most, query.words) == (least, most, query.kind)
+
+
+def test_a_round_number_beside_a_brand_is_a_model():
+    assert not read("惠普 2600 打印机").has_budget()
+
+
+@pytest.mark.parametrize("use", uses.every(), ids=lambda use: use.asked_by.split()[0])
+def test_each_use_names_known_kinds_and_means_something_for_them(use):
+    known = vocabulary()
+    assert set(use.of.split()) <= {*known.department, *known.department.values()}
+    for kind in known.department.keys() & use.of.split() if use.means else ():
+        need = read(f"{use.means} {kind}")
+        assert (bool(need.aspects or need.wishes), need.liked) == (True, ())
 
 
 def test_a_feature_is_searched_for_unless_it_is_judged():

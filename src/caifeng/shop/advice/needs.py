@@ -6,13 +6,20 @@ from dataclasses import replace
 
 from caifeng.reviews.aspects import OVERALL
 from caifeng.reviews.aspects.tokens import Token
-from caifeng.shop.advice import facts, terms
+from caifeng.shop.advice import facts, terms, uses
+from caifeng.shop.advice.keywords import Keywords, keywords
 from caifeng.shop.advice.results import Need
+from caifeng.shop.advice.uses import Use
 from caifeng.shop.queries import parse
 from caifeng.shop.vocabulary import Mention, Vocabulary
 
 _UNLISTED = ("noun", "word")
 _MASK = "□"
+_ROUND = re.compile(r"(?<![^ ,;])(?:[1-9]\d{0,2}00|[1-9]50)(?![^ ,;的])")
+_SIZE_OF = re.compile(
+    r"(?:(?<=\d[gt])|(?<=\d[gt]b)) ?(?:运行内存|内存(?![条卡])|运存|存储(?!卡))|(?:内存|运存|存储) ?(?=\d+[gt])"
+)
+"""In 16G内存 the noun says what the size is of, and asks for no praise."""
 
 
 def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lambda _: False) -> Need:
@@ -20,12 +27,17 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
         return word in terms.asking() or word in terms.listed("fillers") | terms.listed("refusals") or in_use(word)
 
     whole = parse(text, known, is_word)
+    # In a search a round number may be a model. In a need that names no brand, it is the budget.
+    if not (whole.brand or whole.least or whole.most) and len(sums := _ROUND.findall(whole.words)) == 1:
+        whole = parse(_ROUND.sub(f"{sums[0]}元", whole.words), known, is_word)
     plain_words = re.sub("[a-z]+", lambda word: terms.in_chinese(word[0]), whole.words)
     # English names the goods first, where Chinese names them last.
     head, _, tail = plain_words.partition(" with ")
-    words, wishes = _wishes(f"{tail} {head}" if tail else head, known)
-    words, without = _refused(words, known)
-    words = re.sub(_any("fillers"), " ", words)
+    words = _SIZE_OF.sub(" ", f"{tail} {head}" if tail else head)
+    words, asked, unasked = _uses(words, known)
+    words, wishes = _wishes(words, known)
+    words, without, banned = _refused(words, known)
+    words = re.sub(terms.any_listed("fillers"), " ", words)
     mentions = known.mentions(words)
     kind = _kind(words, mentions)
     # A wish may amount to an aspect: a larger battery lasts longer.
@@ -33,46 +45,63 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
     masked = list(words)
     for mention in (own for own in mentions if own.role == "brand" or own == kind):
         masked[mention.start : mention.end] = _MASK * (mention.end - mention.start)
-    found = _without_features(terms.tokens("".join(masked), terms.family_of(kind and kind.name, known)))
+    family = terms.family_of(kind and kind.name, known)
+    tokens = terms.tokens("".join(masked), family)
+    found = _without_features([token for token in tokens if terms.suits(token, family)])
     rest = list(words)
-    for token in _about_aspects(found):
+    for token in _about_aspects(found, keep_praise=bool(kind)):
         rest[token.start : token.end] = " " * (token.end - token.start)
-    left = re.sub(rf"(?:{_any('settings')})里?(?:使?用)?|(?<!\w)使?用(?!\w)|[^\w.+#]+", " ", "".join(rest))
+    left = re.sub(rf"(?:{terms.any_listed('settings')})里?(?:使?用)?|(?<!\w)使?用(?!\w)|[^\w.+#]+", " ", "".join(rest))
+    left, features, liked = keywords(left, kind.name, known) if kind else Keywords(left, [], [])
     plain = parse(left, known, in_use)
     query = replace(plain, kind=kind.name if kind else plain.kind, least=whole.least, most=whole.most)
+    # 苹果数据线 is any maker's cable for that telephone, unlike 苹果的数据线.
+    if known.department.get(query.kind or "") == "accessories" and not re.search(f"{query.brand}的|原装", words):
+        query = replace(query, brand=None)
     return Need(
         query,
         tuple(dict.fromkeys(name for name in (*terms.categories(found), *served) if name != OVERALL)),
         without,
         wishes,
+        (*(tuple(use.marks.split()) for use in asked if use.marks and not use.only), *((word,) for word in liked)),
+        (*(tuple(use.marks.split()) for use in asked if use.only), *((word,) for word in features)),
+        tuple(dict.fromkeys((*banned, *(word for use in asked for word in use.unfit.split() if word not in left)))),
+        tuple(word for use in unasked if use.only for word in use.marks.split()),
     )
 
 
-def loosened(need: Need) -> Need:
-    """With only the brand, the kind, and models and sizes. Words such as `给妈妈` are in no title."""
-    query = need.query
-    kept = re.findall(r"[a-z\d][a-z\d.+]*(?:英寸|[寸匹升])?", query.words)
-    return replace(need, query=replace(query, words=" ".join(filter(None, (query.brand, *kept, query.kind)))))
+def _uses(words: str, known: Vocabulary) -> tuple[str, list[Use], list[Use]]:
+    """Puts what a use means in the place of its name. Also gives the uses that are named, and those that are not."""
+    kind = _kind(words, known.mentions(words))
+    wanted, asked, unasked, rest = _refused(words, known)[0], [], [], words
+    for use in uses.of_kind(kind and kind.name, known):
+        if not re.search(pattern := terms.any_of(use.asked_by.split()), wanted):
+            unasked.append(use)
+            continue
+        asked.append(use)
+        for found in re.finditer(rf"[打玩做拍]?(?:{pattern})(?:[时里]?使?用)?", words):
+            # 游戏本 and 老人机 name the kind as well.
+            if kind and (found.end() <= kind.start or found.start() >= kind.end):
+                rest = rest[: found.start()] + " " * len(found[0]) + rest[found.end() :]
+    return " ".join((*(use.means for use in asked if use.means), rest)), asked, unasked
 
 
-def _any(name: str) -> str:
-    words = sorted(terms.listed(name), key=len, reverse=True)
-    return "|".join(rf"(?<![a-z\d]){word}(?![a-z\d]| \d)" if word.isascii() else word for word in words)
-
-
-def _refused(words: str, known: Vocabulary) -> tuple[str, tuple[str, ...]]:
-    """Takes out `不要苹果` and `拍照无所谓`, and gives the brands that were refused."""
+def _refused(words: str, known: Vocabulary) -> tuple[str, tuple[str, ...], list[str]]:
+    """Takes out `不要苹果` and `拍照无所谓`, and gives the brands and the other words that were refused."""
     brands: list[str] = []
+    banned: list[str] = []
 
     def drop(found: re.Match[str]) -> str:
         named = [own.name for own in known.mentions(found[0]) if own.role == "brand"]
         brands.extend(named)
         # 不要卡 and 不要太贵 ask for something.
         wishes = any(token.role in ("opinion", "trait", "measure") for token in terms.tokens(found[1] or "", None))
+        if not (wishes or named) and re.match(terms.any_listed("bans"), found[0]):
+            banned.append(re.sub("(?<=..)[式屏款型]$", "", found[1]))
         return found[1] if wishes and not named else " "
 
-    pattern = rf"(?:{_any('refusals')}) ?([^\s,;。的]+)|[^\s,;。的]{{1,12}}(?:{_any('shrugs')})"
-    return re.sub(pattern, drop, words), tuple(dict.fromkeys(brands))
+    pattern = rf"(?:{terms.any_listed('refusals')}) ?([^\s,;。的]+)|[^\s,;。的]{{1,12}}(?:{terms.any_listed('shrugs')})"
+    return re.sub(pattern, drop, words), tuple(dict.fromkeys(brands)), banned
 
 
 def _wishes(words: str, known: Vocabulary) -> tuple[str, dict[str, int]]:
@@ -82,7 +111,7 @@ def _wishes(words: str, known: Vocabulary) -> tuple[str, dict[str, int]]:
     for noun, sign, (start, end) in facts.leans(words):
         if fact := next((fact for fact in of_kind if noun in fact.nouns.split()), None):
             rest[start:end] = " " * (end - start)
-            if refusal := re.search(f"(?:{_any('refusals')}) ?$", words[:start]):
+            if refusal := re.search(f"(?:{terms.any_listed('refusals')}) ?$", words[:start]):
                 rest[refusal.start() : start] = " " * len(refusal[0])
             else:
                 wishes[fact.key] = sign
@@ -113,8 +142,11 @@ def _without_features(found: Sequence[Token]) -> list[Token]:
     return kept
 
 
-def _about_aspects(found: Sequence[Token]) -> list[Token]:
-    """The words that name or judge an aspect, and the grammar that hangs on them. The rest is searched for."""
+def _about_aspects(found: Sequence[Token], *, keep_praise: bool) -> list[Token]:
+    """The words that name or judge an aspect, and the grammar that hangs on them.
+
+    `keep_praise` leaves praise of no aspect, such as `安全`, to be looked for in tags.
+    """
 
     def is_plain(token: Token) -> bool:
         is_thing = token.category == OVERALL and token.role == "aspect"
@@ -123,7 +155,9 @@ def _about_aspects(found: Sequence[Token]) -> list[Token]:
     taken = {
         n
         for n, token in enumerate(found)
-        if terms.category_of(token) or token.word in "的好" or (token.role == "opinion" and len(token.word) > 1)
+        if terms.category_of(token)
+        or token.word in "的好"
+        or (token.role == "opinion" and len(token.word) > 1 and not (keep_praise and token.sign > 0))
     }
     for step in (1, -1):
         for n in range(len(found))[::step]:

@@ -22,6 +22,14 @@ class Need:
     """Brands."""
     wishes: Mapping[str, int] = field(default_factory=dict)
     """The facts, such as `screen`, of which more (1) or less (-1) is wanted."""
+    liked: tuple[tuple[str, ...], ...] = ()
+    """Words that count for goods whose titles or tags hold them. Any one of a group will do."""
+    sort: tuple[tuple[str, ...], ...] = ()
+    """The same, for words without which goods are advised only when none has them."""
+    shunned: tuple[str, ...] = ()
+    """Words of titles that were refused, or that do not suit the use."""
+    other_sorts: tuple[str, ...] = ()
+    """Words that mark goods for a purpose that was not named."""
 
     def has_budget(self) -> bool:
         return self.query.least is not None or self.query.most is not None

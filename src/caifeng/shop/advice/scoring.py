@@ -11,6 +11,7 @@ from caifeng.reviews.aspects import OVERALL
 from caifeng.shop.advice import facts
 from caifeng.shop.advice.facts import Fact, Stated
 from caifeng.shop.advice.results import Need, Specification
+from caifeng.shop.advice.uses import holds
 from caifeng.shop.advice.weighing import USUAL_UNHAPPY, Evidence
 
 PRICE = "价格"
@@ -23,7 +24,7 @@ _FULL_BUDGET = 0.7
 """Goods from this share of a budget up are of the class that it buys."""
 
 # The weights of the parts of a score.
-_PRAISE, _LIFT, _FACTS, _WISH = 4.0, 0.5, 0.8, 1.2
+_PRAISE, _LIFT, _FACTS, _WISH, _LIKED = 4.0, 0.5, 0.8, 1.2, 0.8
 _OPINION, _BUYERS, _TRUST, _BASICS, _CLASS, _CHEAPNESS = 3.0, 1.2, 0.7, 0.5, 0.7, 0.7
 
 
@@ -37,6 +38,8 @@ class Contender:
     """How many of the maker's other products of the kind buyers have judged."""
     is_listed: bool
     """Whether the maker is among the known brands."""
+    text: str
+    """Its title, as it was read, and its praising tags."""
 
 
 def bearing(need: Need, of_kind: Sequence[Fact]) -> dict[str, int]:
@@ -80,6 +83,7 @@ class Field:
             + _TRUST * _trust(own)
             + _BASICS * self._facts(own, OVERALL)
             + self._price(own)
+            + _LIKED * sum(holds(own.text, group) for group in self._need.liked) / max(len(self._need.liked), 1)
         )
 
     def is_told(self, own: Contender, name: str) -> bool:

@@ -28,20 +28,22 @@ class Sentences:
     def _fact(self, key: str) -> str:
         return facts.every()[key].names[self._t.language != "zh"]
 
+    def _wish(self, key: str, sign: int) -> str:
+        way = "less" if sign < 0 else "better" if facts.every()[key].tiers else "more"
+        return self._t(f"advice.{way}", name=self._fact(key))
+
     def reading(self, advice: Advice) -> str:
         need, query = advice.read_as, advice.read_as.query
         parts = {
             "kind": query.kind,
             "brand": query.brand,
-            "without": self._t("page.comma").join(need.without),
+            "without": self._t("page.comma").join((*need.without, *need.shunned)),
             "least": query.least and _yuan(query.least),
             "most": query.most is not None and _yuan(query.most),
             "words": query.words not in (query.kind, query.brand) and query.words,
+            "liked": self._t("page.comma").join("/".join(group) for group in (*need.sort, *need.liked)),
             "aspects": self._names(need.aspects),
-            "wishes": self._t("page.comma").join(
-                self._t("advice.more" if sign > 0 else "advice.less", name=self._fact(key))
-                for key, sign in need.wishes.items()
-            ),
+            "wishes": self._t("page.comma").join(self._wish(*wish) for wish in need.wishes.items()),
         }
         said = [self._t(f"advice.read_{name}", value=value) for name, value in parts.items() if value]
         said += [] if need.aspects or need.wishes else [self._t("advice.read_no_aspects")]

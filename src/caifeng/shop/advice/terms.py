@@ -1,7 +1,8 @@
 """Which aspects a few words name, as in a need or in a shop's review tag."""
 
+import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -24,6 +25,16 @@ def _lists() -> dict[str, Any]:
 @cache
 def listed(name: str) -> frozenset[str]:
     return frozenset(_lists()[name].split())
+
+
+def any_listed(name: str) -> str:
+    return any_of(listed(name))
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern, in which a Latin word stands whole and not before a number."""
+    ordered = sorted(words, key=len, reverse=True)
+    return "|".join(rf"(?<![a-z\d]){word}(?![a-z\d]| \d)" if word.isascii() else re.escape(word) for word in ordered)
 
 
 @cache
@@ -59,6 +70,12 @@ def family_of(kind: str | None, known: Vocabulary) -> str | None:
 def tokens(text: str, family: str | None) -> list[Token]:
     """Of a folded text."""
     return [token for clause in _scanner(family).clauses(text) for token in clause]
+
+
+def suits(token: Token, family: str | None) -> bool:
+    """Whether a word has a sense for these goods. `字大` judges the print of a book, and nothing of a telephone."""
+    kinds = {sense.kind for sense in goods().senses.get(token.word, ())}
+    return not (family and kinds) or family in kinds or not kinds <= listed("apart") or token.word in asking()
 
 
 def category_of(token: Token) -> str | None:

@@ -1,10 +1,11 @@
 """The reviews that a job works on: a file's or the workspace's, all of them or those of one film or product."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.records import Domain, Review
 from caifeng.reviews.domains import domain_of
 from caifeng.workspace.files.inputs import Entry, read_entries, read_records
@@ -40,6 +41,8 @@ def entries_in(folder: Folder, file: File, subject: str | None, columns: Columns
     """Each review with its row."""
     if columns and not file:
         raise UsageError("--column tells how to read a file, and no file was given.")
+    if subject and not file and (pooled := _of_product(folder, subject)):
+        return map(_entry, pooled)
     entries = read_entries(folder, file, Review, columns) if file else _stored(folder, subject)
     return iter(_about(subject, entries)) if subject else entries
 
@@ -64,9 +67,28 @@ def _stored(folder: Folder, subject: str | None) -> Iterator[Entry[Review]]:
         if not (review.subject or review.subject_id):
             origin = origins.of(db, n)
             review = replace(review, subject=origin if "://" in origin else Path(origin).stem)
-        yield Entry(
-            {**review.extra, **{name: getattr(review, name) for name in _STORED_COLUMNS}}, review, _STORED_COLUMNS
-        )
+        yield _entry(review)
+
+
+def _entry(review: Review) -> Entry[Review]:
+    return Entry({**review.extra, **{name: getattr(review, name) for name in _STORED_COLUMNS}}, review, _STORED_COLUMNS)
+
+
+def _of_product(folder: Folder, name: str) -> list[Review]:
+    """None unless it is an id such as `p3` or `r12`. A subject that reviews name themselves comes first."""
+    from caifeng.store import records
+
+    if not re.fullmatch(r"[pr]\d+", name) or next(records.scan(folder.database(), Review, subject=name), None):
+        return []
+    from caifeng.workspace.shop.evidence import reviews_of
+
+    try:
+        found = reviews_of(folder, name)
+    except NotFoundError:  # it may be a word of a title, as in 华为 p30
+        return []
+    if not found:
+        raise CaifengError(f"No stored review is about the product {name}. Import its reviews.")
+    return found
 
 
 def _about(subject: str, entries: Iterable[Entry[Review]]) -> list[Entry[Review]]:

@@ -12,13 +12,15 @@ from caifeng.errors import CaifengError, UsageError
 from caifeng.output.wording import Language
 from caifeng.shop import prices
 from caifeng.shop.advice import facts, reasons, terms
-from caifeng.shop.advice.needs import loosened, read_need
+from caifeng.shop.advice.keywords import loosened
+from caifeng.shop.advice.needs import read_need
 from caifeng.shop.advice.results import Advice, Compared, Comparison, Need, Pick
 from caifeng.shop.advice.scoring import Contender, Field, bearing
+from caifeng.shop.advice.uses import holds
 from caifeng.shop.advice.weighing import Evidence
 from caifeng.shop.queries import parse
 from caifeng.shop.results import Listing, Product
-from caifeng.shop.titles import read, spelled
+from caifeng.shop.titles import spelled
 from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import groups, ledger, offers
 from caifeng.store.database import Database
@@ -61,9 +63,12 @@ def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
             if not any(map(body.is_faulted, need.aspects)):
                 # An unknown price is not within a budget, so such goods only fill the list.
                 places.append((need.has_budget() and own.price is None, -field.score(own), n))
-    picks = [_pick(db, need, field, candidates[n], rivals[n]) for *_, n in sorted(places)[:limit]]
-    if picks:
-        return Advice(text, need, len(candidates), _unmet(need, picks, known), picks, None)
+    if best := [n for *_, n in sorted(places)[:limit]]:
+        picks = [_pick(db, need, field, candidates[n], rivals[n]) for n in best]
+        unmet = _unmet(
+            need, " ".join([*(rivals[n].text for n in best), *(pick.title.lower() for pick in picks)]), known
+        )
+        return Advice(text, need, len(candidates), unmet, picks, None)
     exist = candidates or fitting(db, known, loose, judged_only=False)
     return Advice(text, need, len(candidates), (), [], "praise" if spoken_of else "evidence" if exist else "products")
 
@@ -95,12 +100,12 @@ def _pick(db: Database, need: Need, field: Field, candidate: Candidate, own: Con
     )
 
 
-def _unmet(need: Need, picks: Sequence[Pick], known: Vocabulary) -> tuple[str, ...]:
-    titles = " ".join(read(pick.title, known=known).text + pick.title.lower() for pick in picks)
+def _unmet(need: Need, titles: str, known: Vocabulary) -> tuple[str, ...]:
     named = [own._replace(name=" ") for own in known.mentions(need.query.words) if own.role in ("brand", "kind")]
     asked = (word for word in words(spelled(need.query.words, named)) if len(word) > 1)
     numbers, joined = re.findall(r"\d+", titles), titles.replace(" ", "")
-    return tuple(word for word in asked if word not in (numbers if word.isdigit() else joined))
+    lacking = (group[0] for group in (*need.sort, *need.liked) if not holds(titles, group))
+    return (*(word for word in asked if word not in (numbers if word.isdigit() else joined)), *lacking)
 
 
 def compare(workspace: Workspace, names: Sequence[str]) -> Comparison:

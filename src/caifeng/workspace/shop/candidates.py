@@ -13,6 +13,7 @@ from caifeng.shop.advice.evidence import Quotes, Reviewed, Tag
 from caifeng.shop.advice.facts import Fact, Stated, stated
 from caifeng.shop.advice.results import Need
 from caifeng.shop.advice.scoring import MANY_PRODUCTS, Contender
+from caifeng.shop.advice.uses import serving
 from caifeng.shop.advice.weighing import Evidence
 from caifeng.shop.search import Ranking, facet
 from caifeng.shop.titles import Title
@@ -87,7 +88,8 @@ def fitting(db: Database, known: Vocabulary, need: Need, *, judged_only: bool = 
         if own >= least:
             same = (title.brand, title.kind, title.models, title.grades) if title.models else name
             candidates.setdefault(same, Candidate(None, name, fit=own, reading=title)).subjects.append(n)
-    return sorted(candidates.values(), key=lambda own: -own.fit)
+    ranked = sorted(candidates.values(), key=lambda own: -own.fit)
+    return [ranked[n] for n in serving(need, [own.reading.text if own.reading else "" for own in ranked])]
 
 
 def evidence_on(db: Database, candidates: Sequence[Candidate]) -> list[Evidence]:
@@ -129,7 +131,10 @@ def contenders(
         maker = maker_of(own)
         record = min(len(judged[maker] - {own.product or own.title}), MANY_PRODUCTS)
         brand = maker[0] if maker else None
-        found.append(Contender(body, own.price, _stated(db, own, wanted), brand, record, brand in known.brands))
+        text = " ".join(
+            [own.reading.text if own.reading else "", *(tag.phrase for tag in body.tags.values() if tag.praises)]
+        )
+        found.append(Contender(body, own.price, _stated(db, own, wanted), brand, record, brand in known.brands, text))
     return found
 
 

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, cast
 from zlib import crc32
 
 import msgspec
@@ -16,7 +17,7 @@ from caifeng.shop.advice import terms
 from caifeng.shop.advice.evidence import Reviewed, TagReader, reviewed
 from caifeng.shop.titles import Title, read
 from caifeng.shop.vocabulary import Vocabulary
-from caifeng.store import evidence, groups, records, revisions
+from caifeng.store import evidence, groups, ledger, records, revisions
 from caifeng.store.database import Database
 from caifeng.store.records import Stored
 from caifeng.version import __version__
@@ -63,6 +64,22 @@ def catch_up(folder: Folder, known: Vocabulary, kind: str | None = None) -> None
         folder.progress(f"Read {(done := done + sum(len(own.reviews) for own in batch)):,} reviews")
     _link(db, known)
     revisions.set_watermark(db, done_with, latest)
+
+
+def reviews_of(folder: Folder, name: str) -> list[Review]:
+    """Those of all the offers of the product that an id stands for, under that product's own id and title."""
+    db, known = folder.database(), products.vocabulary_of(folder)
+    products.catch_up(folder, known)
+    number, _ = products.named(db, name)
+    first = groups.members_of(db, "product", number)[0]
+    catch_up(folder, known, products.summaries_of(db, [first])[first].kind)
+    id, title = ledger.spell("product", number), cast(Offer, records.get(db, first)).title
+    return [
+        replace(review, subject_id=id, subject=title)
+        for subject, site in evidence.listings_of(db, number)
+        for _, _, review in records.scan(db, Review, subject=subject)
+        if (review.site or "") == site
+    ]
 
 
 def _may_be(kind: str | None, title: str | None, known: Vocabulary) -> bool:

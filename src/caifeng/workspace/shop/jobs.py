@@ -8,19 +8,19 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, get_args
 
-from caifeng.errors import CaifengError, NotFoundError, UsageError
+from caifeng.errors import CaifengError, UsageError
+from caifeng.records import Decision
 from caifeng.shop.brands import brand_named
 from caifeng.shop.matching import relate
 from caifeng.shop.queries import parse
 from caifeng.shop.results import Answer, Order, Price, Product, Related
 from caifeng.shop.titles import read_offer
 from caifeng.shop.vocabulary import Vocabulary
-from caifeng.store import decisions, groups, ledger, offers, records
+from caifeng.store import decisions, groups, offers, records
 from caifeng.store.database import Database
-from caifeng.store.decisions import Decision
 from caifeng.text.normalise import fold
 from caifeng.workspace.shop import search as shop_search
-from caifeng.workspace.shop.products import catch_up, vocabulary_of
+from caifeng.workspace.shop.products import catch_up, named, vocabulary_of
 
 if TYPE_CHECKING:
     from caifeng.output.wording import Language
@@ -191,20 +191,7 @@ class ShopJobs:
         return shop_search.product(db, number, members, members[0], members)
 
     def _named(self, name: str) -> tuple[int, int | None]:
-        """The product that a name stands for, and the offer if it names one."""
-        db, _ = self._current()
-        if number := ledger.resolve(db, "product", name):
-            return number, None
-        spelled = name.strip().lower().removeprefix("r")
-        is_record = spelled != name.strip().lower() and spelled.isdecimal() and len(spelled) < 19
-        found = groups.numbers(db, "product", [int(spelled)] if is_record else offers.named(db, name.strip()))
-        if len(set(found.values())) != 1:
-            hint = "`caifeng shop search` shows names such as p3 and r12."
-            if found:
-                raise CaifengError(f"Several products have an offer called {name}. {hint}")
-            raise NotFoundError(f"There is no product or offer {name}. {hint}")
-        record, number = min(found.items())
-        return number, record
+        return named(self._current()[0], name)
 
 
 def _check(options: SearchOptions) -> None:

@@ -7,17 +7,16 @@ from hashlib import blake2b
 import msgspec
 
 from caifeng.batches import batched
-from caifeng.errors import CaifengError
+from caifeng.errors import CaifengError, NotFoundError
 from caifeng.linking import placing
-from caifeng.records import Offer
+from caifeng.records import Decision, Offer
 from caifeng.shop import matching, prices
 from caifeng.shop.matching import Priced
 from caifeng.shop.search import terms
 from caifeng.shop.titles import Summary, Title, read_offer
 from caifeng.shop.vocabulary import Vocabulary, vocabulary
-from caifeng.store import decisions, groups, offers, records, revisions
+from caifeng.store import decisions, groups, ledger, offers, records, revisions
 from caifeng.store.database import Database
-from caifeng.store.decisions import Decision
 from caifeng.store.records import Stored
 from caifeng.text.files import read_text
 from caifeng.text.normalise import fold
@@ -79,6 +78,22 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
             _Products(db, known).obey(decision)
         revisions.set_watermark(db, "product decisions", revisions.latest(db))
         revisions.set_watermark(db, "product", max(latest, revisions.watermark(db, "product")))
+
+
+def named(db: Database, name: str) -> tuple[int, int | None]:
+    """The product that a name stands for, and the offer if it names one."""
+    if number := ledger.resolve(db, "product", name):
+        return number, None
+    spelled = name.strip().lower().removeprefix("r")
+    is_record = spelled != name.strip().lower() and spelled.isdecimal() and len(spelled) < 19
+    found = groups.numbers(db, "product", [int(spelled)] if is_record else offers.named(db, name.strip()))
+    if len(set(found.values())) != 1:
+        hint = "`caifeng shop search` shows names such as p3 and r12."
+        if found:
+            raise CaifengError(f"Several products have an offer called {name}. {hint}")
+        raise NotFoundError(f"There is no product or offer {name}. {hint}")
+    record, number = min(found.items())
+    return number, record
 
 
 def product_for(db: Database, known: Vocabulary, title: Title) -> int | None:
