@@ -54,6 +54,25 @@ def test_a_very_common_word_ranks_the_newest_and_the_titles(workspace, db, monke
     assert not workspace.search("review0") + workspace.search("review")
 
 
+def test_a_title_that_is_the_query_comes_first_however_old(workspace, db, monkeypatch):
+    monkeypatch.setattr(search, "MOST_RANKED", 2)
+    add(db, Film(id="film", title="你好，世界", synopsis="很长的简介。" * 50))
+    add(db, *(Article(id=str(n), title=f"你好世界 你好世界 {n}", text="你好世界") for n in range(5)))
+    for query in ("你好 世界", "你好世界", "《你好，世界》"):
+        assert [hit.id for hit in workspace.search(query)] == ["film", "3", "4"]
+
+
+def test_a_snippet_is_of_one_field(workspace, db):
+    add(db, Article(title="消息", text="今天发生地震。", source="某报", published=datetime(2024, 5, 1, tzinfo=BEIJING)))
+    assert [workspace.search(word)[0].snippet for word in ("地震", "消息", "某报")] == [
+        "今天发生地震。",
+        "消息",
+        "某报",
+    ]
+    [hit] = workspace.search("地震")
+    assert (hit.source, hit.published.month) == ("某报", 5)
+
+
 def test_a_query_without_words(workspace):
     with pytest.raises(UsageError):
         workspace.search('"*')

@@ -1,11 +1,11 @@
 """How much attention a topic has, and which way it is going. Times are Unix seconds."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from datetime import datetime
-from math import log2, sqrt
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,22 +16,46 @@ HOUR, DAY = 3600, 86400
 SECONDS: dict[Unit, int] = {"hour": HOUR, "day": DAY, "week": 7 * DAY}
 _MONDAY = datetime(2001, 1, 1, tzinfo=BEIJING).timestamp()
 _ROUTINE = 0.05
-_RIVAL = 0.4
+_LEADERS, _RIVAL = 8, 0.4
 _RISING, _FADING = 1.3, 0.6
 _TOO_LITTLE = 0.2
 """With less than this part of the usual collected, finding nothing on a topic says nothing."""
 
 
-class Sighting(NamedTuple):
-    """One article."""
+@dataclass(frozen=True)
+class Sightings:
+    """Articles as columns, since a year's hot list weighs tens of thousands."""
 
-    topic: int
-    development: int
-    routine: bool
-    story: int
-    time: float
-    source: str | None
-    record: int
+    topic: np.ndarray
+    development: np.ndarray
+    routine: np.ndarray
+    story: np.ndarray
+    time: np.ndarray
+    record: np.ndarray
+    source: np.ndarray
+    """Places in `names`, where the first stands for an unknown source."""
+    names: Sequence[str | None]
+
+    @classmethod
+    def of(cls, *columns: Sequence[Any]) -> "Sightings":
+        """From the columns above, with sources by name. It is in order of time."""
+        *numbers, sources = columns
+        places = {name: place for place, name in enumerate(dict.fromkeys([None, *sources]))}
+        types = int, int, bool, int, float, int, int
+        arrays: list[Any] = list(map(np.array, [*numbers, list(map(places.__getitem__, sources))], types))
+        given = cls(*[*arrays, list(places)])
+        return given[given.time.argsort(kind="stable")]
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: np.ndarray) -> "Sightings":
+        return Sightings(*[*(getattr(self, column.name)[rows] for column in fields(self)[:-1]), self.names])
+
+    def by_topic(self, topics: Iterable[int]) -> dict[int, "Sightings"]:
+        order = self.topic.argsort(kind="stable")
+        ordered = self.topic[order]
+        return {topic: self[order[slice(*ordered.searchsorted([topic, topic + 1]))]] for topic in topics}
 
 
 class Period:
@@ -44,20 +68,16 @@ class Period:
         self._clock = self._running(self._counts)
         self.collected = int(self._counts.sum())
 
-    def age(self, time: float) -> float:
-        """The part of the period's articles that came later."""
-        return self.ages([time])[0]
+    def ages(self, times: Sequence[float] | np.ndarray) -> np.ndarray:
+        """For each, the part of the period's articles that came later."""
+        return np.asarray(1 - np.interp(times, self._edges, self._clock))
 
-    def ages(self, times: Sequence[float]) -> list[float]:
-        ages: list[float] = (1 - np.interp(times, self._edges, self._clock)).tolist() if times else []
-        return ages
-
-    def stage(self, times: Sequence[float], born: float) -> Stage:
+    def stage(self, times: np.ndarray, born: float) -> Stage:
         """From the topic's articles in each third of the period, with thirds measured in articles on other topics."""
-        if not times:
+        if not len(times):
             return "fading"
         own = np.bincount(np.searchsorted(self._hours, np.floor_divide(times, HOUR)), minlength=len(self._hours))
-        ticks = np.interp([born, *times], self._edges, self._running(self._counts - own + 0.5))
+        ticks = np.interp(np.append(born, times), self._edges, self._running(self._counts - own + 0.5))
         early, middle, late = np.bincount(np.minimum(ticks[1:] * 3, 2).astype(int), minlength=3)
         if born > self.start and ticks[0] >= 2 / 3:
             return "new"
@@ -72,38 +92,66 @@ class Period:
 
 class Heat(NamedTuple):
     heat: float
-    leaders: list[Sighting]
-    """The articles of the hottest few developments, from which the headline is taken."""
+    leaders: list[int]
+    """The hottest few developments, from which the headline is taken."""
 
 
-def heat(articles: Iterable[Sighting], period: Period) -> Heat:
-    """Of one topic. The nth hottest development counts 1/n, so a broad theme cannot outweigh an event."""
-    developments, days = defaultdict(list), set()
-    for article in articles:
-        developments[article.development].append(article)
-        days.add((article.time - _MONDAY) // DAY)
-    ages = period.ages([own[-1].time for own in developments.values()])
-    ranked = sorted(
-        (Heat(strength(own) / (1 + 2 * age), own) for own, age in zip(developments.values(), ages, strict=True)),
-        key=lambda found: -found.heat,
+def heats(articles: Sightings, period: Period) -> dict[int, Heat]:
+    """By topic. The nth hottest development counts 1/n, so a broad theme cannot outweigh an event."""
+    if not articles:
+        return {}
+    first, development = _groups(articles.development)
+    last = np.full(len(first), -np.inf)
+    np.maximum.at(last, development, articles.time)
+    degrees = _strengths(articles, first, development) / (1 + 2 * period.ages(last))
+    order = np.lexsort((first, -degrees, articles.topic[first]))
+    degrees, first = degrees[order], first[order]
+    starts, topic = _groups(articles.topic[first])
+    rank = np.arange(len(topic)) - starts[topic] + 1
+    days = _distinct(articles.topic[first[starts]].searchsorted(articles.topic), (articles.time - _MONDAY) // DAY)
+    totals = np.bincount(topic, degrees / rank) * (1 + np.log2(days) / 8)
+    leads = (rank <= _LEADERS) & (degrees >= _RIVAL * degrees[starts][topic])
+    found = {
+        n: Heat(total, []) for n, total in zip(articles.topic[first[starts]].tolist(), totals.tolist(), strict=True)
+    }
+    for row in first[leads]:
+        found[articles.topic[row]].leaders.append(int(articles.development[row]))
+    return found
+
+
+def strengths(articles: Sightings) -> dict[int, float]:
+    """By development, whatever its age."""
+    first, development = _groups(articles.development)
+    return dict(
+        zip(articles.development[first].tolist(), _strengths(articles, first, development).tolist(), strict=True)
     )
-    total = sum(found.heat / rank for rank, found in enumerate(ranked, 1))
-    leaders = [article for found in ranked[:8] if found.heat >= _RIVAL * ranked[0].heat for article in found.leaders]
-    return Heat(total * (1 + log2(len(days) or 1) / 8), leaders)
 
 
-def strength(development: Sequence[Sighting]) -> float:
-    """Volume times breadth, from articles in order of time. A source that only reposted counts half."""
-    discount = _ROUTINE if development[0].routine else 1
-    if len(development) == 1:
-        return discount
-    carriers: defaultdict[int, dict[str | None, None]] = defaultdict(dict)
-    for article in development:
-        carriers[article.story][article.source] = None
-    volume = sum(sqrt(len(sources)) for sources in carriers.values())
-    independent = {next(iter(sources)) for sources in carriers.values()}
-    breadth = log2(1 + (len(independent) + len({article.source for article in development})) / 2)
-    return float(discount * volume**0.75 * breadth)
+def _strengths(articles: Sightings, first: np.ndarray, development: np.ndarray) -> np.ndarray:
+    """Volume times breadth. A source that only reposted counts half."""
+    originals, story = _groups(articles.story * len(first) + development)
+    volume = np.bincount(development[originals], np.sqrt(_distinct(story, articles.source)))
+    independent = _distinct(development[originals], articles.source[originals])
+    breadth = np.log2(1 + (independent + _distinct(development, articles.source)) / 2)
+    return np.asarray(np.where(articles.routine[first], _ROUTINE, 1) * volume**0.75 * breadth)
+
+
+def _groups(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first row of each group of equal keys, and the group of each row."""
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]
+
+
+def _distinct(groups: np.ndarray, values: np.ndarray, least: int = 0) -> np.ndarray:
+    """How many different whole numbers each group has."""
+    values = (values - values.min(initial=0)).astype(int)
+    span = values.max(initial=0) + 1
+    pairs = np.sort(groups * span + values)
+    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // span, minlength=least)
+
+
+def unit_for(seconds: float) -> Unit:
+    """That of a curve over so long a time."""
+    return "hour" if seconds <= 2 * DAY else "day" if seconds <= 120 * DAY else "week"
 
 
 def slots(start: float, end: float, unit: Unit) -> range:
@@ -118,19 +166,19 @@ def by_slot(hours: Iterable[tuple[int, int]], unit: Unit) -> Counter[int]:
     return collected
 
 
-def curve(id: str, articles: Iterable[Sighting], collected: Counter[int], starts: range, unit: Unit) -> list[Point]:
+def curve(id: str, articles: Sightings, collected: Counter[int], starts: range, unit: Unit) -> list[Point]:
     """`level` scales the count by how many articles on other topics came, against how many usually do."""
-    sources = defaultdict(list)
-    for article in articles:
-        sources[_slot(article.time, unit)].append(article.source)
-    usual = median([total - len(sources[start]) for start, total in collected.items()] or [0])
+    slot, known = ((articles.time - starts.start) // SECONDS[unit]).astype(int).clip(0), articles.source > 0
+    counts = dict(zip(starts, np.bincount(slot, minlength=len(starts)).tolist(), strict=True))
+    sources = _distinct(slot[known], articles.source[known], len(starts)).tolist()
+    usual = median([total - counts.get(start, 0) for start, total in collected.items()] or [0])
 
-    def point(start: int) -> Point:
-        own, total = len(sources[start]), collected[start]
+    def point(start: int, sources: int) -> Point:
+        own, total = counts[start], collected[start]
         level = round(own * (usual + 2) / (total - own + 2), 2) if own or total > _TOO_LITTLE * usual else None
-        return Point(id, moment(start), own, len(set(sources[start]) - {None}), total, level)
+        return Point(id, moment(start), own, sources, total, level)
 
-    return list(map(point, starts))
+    return list(map(point, starts, sources))
 
 
 def moment(time: float) -> datetime:

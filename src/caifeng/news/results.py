@@ -119,6 +119,8 @@ class Profile:
     tone: Tone
     timeline: tuple[Development, ...]
     curve: tuple[Point, ...]
+    unit: Unit
+    """That of the curve."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain
+from operator import add
 
 from caifeng.news.heat import moment
 from caifeng.news.results import Development, Story
@@ -20,19 +21,21 @@ def timeline(articles: Iterable[Placement]) -> list[Development]:
 
 
 def most_typical(
-    articles: Sequence[Placement], others: Sequence[Placement] = (), age: Callable[[float], float] | None = None
+    articles: Sequence[Placement],
+    others: Sequence[Placement] = (),
+    ages: Callable[[list[float]], Iterable[float]] | None = None,
 ) -> Placement:
     """The article whose headline has most in common with the rest and with the others, and least besides.
 
-    With `age`, later ones are preferred, since events overtake headlines.
+    With `ages`, later ones are preferred, since events overtake headlines.
     """
     if len(articles) + len(others) < 3:
         return articles[0]
-    pairs = [set(pairwise(article.title)) for article in (*articles, *others)]
+    pairs = [set(map(add, article.title, article.title[1:])) for article in (*articles, *others)]
     spread, pairs = Counter(chain.from_iterable(pairs)), pairs[: len(articles)]
     fits = [(sum(map(spread.__getitem__, own)) - len(own)) / (len(own) + _USUAL_HEADLINE) for own in pairs]
-    if age:
-        fits = [fit / (2 + age(article.time)) for fit, article in zip(fits, articles, strict=True)]
+    if ages:
+        fits = [fit / (2 + age) for fit, age in zip(fits, ages([article.time for article in articles]), strict=True)]
     return articles[fits.index(max(fits))]
 
 

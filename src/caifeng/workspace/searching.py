@@ -1,7 +1,8 @@
 """Search over everything stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from heapq import merge
 
 from caifeng.batches import batched
@@ -27,6 +28,9 @@ class Hit:
     """Offsets into the snippet."""
     record: int | None
     """Its number in the workspace, unless it is a page."""
+    source: str | None
+    """The publisher, the seller or the site."""
+    published: datetime | None
 
 
 def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
@@ -38,25 +42,29 @@ def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
         raise UsageError(f"{words!r} holds no letter, figure or character to search for.")
     db = folder.database()
     catch_up(folder)
-    hits: list[Hit] = []
+    kept: list[tuple[int | None, Record | Page]] = []
     places: dict[str | None, int] = {}
     for match in search.find(db, wanted, kind, 2 * limit):
         found = records.get(db, match.record) if match.record else pages.get(db, match.page or "")
         if found is None:
             continue
-        title, body = _texts(found)
-        shown = snippet(body, wanted)
-        if not shown.highlights and (in_title := snippet(title or "", wanted)).highlights:
-            shown = in_title
-        name, given_id = _kind(found), found.id if isinstance(found, Record) else None
-        hit = Hit(name, given_id, found.url, title, *shown, match.record)
         # A page and the record that was read from it are one hit.
-        place = places.setdefault(found.url, len(hits)) if found.url and name != "review" else len(hits)
-        if place == len(hits) or "page" not in (name, hits[place].kind):
-            hits.append(hit)
-        elif name != "page":
-            hits[place] = hit
-    return hits[:limit]
+        place = places.setdefault(found.url, len(kept)) if found.url and not isinstance(found, Review) else len(kept)
+        if place == len(kept) or (match.record and kept[place][0]):
+            kept.append((match.record, found))
+        elif match.record:
+            kept[place] = match.record, found
+    return [_hit(number, found, wanted) for number, found in kept[:limit]]
+
+
+def _hit(number: int | None, found: Record | Page, wanted: Sequence[str]) -> Hit:
+    title, (prose, *facts) = _texts(found)
+    snippets = [snippet(text or "", wanted) for text in (prose, title, " · ".join(filter(None, facts)))]
+    shown = next((one for one in snippets if one.highlights), snippets[0])
+    if not isinstance(found, Record):
+        return Hit("page", None, found.url, title, *shown, None, None, None)
+    source = getattr(found, "source", None) or getattr(found, "seller", None) or found.site
+    return Hit(found.kind, found.id, found.url, title, *shown, number, source, getattr(found, "published", None))
 
 
 def catch_up(folder: Folder) -> None:
@@ -83,29 +91,28 @@ def _kind(found: Record | Page) -> str:
 
 
 def _tokens(found: Record | Page) -> tuple[str, str]:
-    title, body = _texts(found)
+    title, parts = _texts(found)
+    body = "\n".join(filter(None, parts))
     # Every review of a film would outrank the film, if its subject counted as its title.
     return ("", tokens(f"{body}\n{title or ''}")) if isinstance(found, Review) else (tokens(title or ""), tokens(body))
 
 
-def _texts(found: Record | Page) -> tuple[str | None, str]:
-    parts: tuple[str | None, ...]
+def _texts(found: Record | Page) -> tuple[str | None, Sequence[str | None]]:
+    """The title, and the prose followed by the other words that it is found by."""
     match found:
         case Article():
-            title, parts = found.title, (found.text, found.source, found.author)
+            return found.title, (found.text, found.source, found.author)
         case Film():
-            people = *found.directors, *found.writers, *found.cast
-            words = *found.genres, *found.site_tags
-            title, parts = found.title, (found.synopsis, found.original_title, *found.aliases, *people, *words)
+            people, words = (*found.directors, *found.writers, *found.cast), (*found.genres, *found.site_tags)
+            return found.title, (found.synopsis, found.original_title, *found.aliases, *people, *words)
         case Review():
-            title, parts = found.subject, (found.text, found.follow_up)
+            return found.subject, (found.text, found.follow_up)
         case Offer():
-            title, parts = found.title, (found.brand, found.category, found.seller, *found.specs.values())
+            return found.title, (None, found.brand, found.category, found.seller, *found.specs.values())
         case Page():
-            return _page_texts(found)
-        case _:
-            raise TypeError(found)
-    return title, "\n".join(filter(None, parts))
+            title, prose = _page_texts(found)
+            return title, (prose,)
+    raise TypeError(found)
 
 
 def _page_texts(page: Page) -> tuple[str | None, str]:

@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import cast, get_args
 
 from markupsafe import Markup
 
 from caifeng.news.about import about
-from caifeng.news.results import Development, Point, Profile, Tone, Topic
+from caifeng.news.heat import SECONDS, unit_for
+from caifeng.news.results import Development, Point, Profile, Tone, Topic, Unit
 from caifeng.news.tone import Label, tones
-from caifeng.output.charts import Series, line_chart
+from caifeng.output.charts import Series, bar_chart, line_chart
 from caifeng.output.files import check_output, write_file
 from caifeng.output.html import render
 from caifeng.output.wording import Language, Wording
@@ -19,6 +21,7 @@ from caifeng.store import records
 from caifeng.store.database import Database
 from caifeng.workspace.topics.updates import rarity
 
+_SOURCES_DRAWN = 10
 _READ = 80
 """So many stories, evenly spread, stand for a larger topic."""
 
@@ -29,7 +32,20 @@ def profile(db: Database, topic: Topic, timeline: Sequence[Development], curve: 
     labels = Counter(tones(read))
     positive, neutral, negative = (round(labels[label] / len(read), 3) for label in get_args(Label))
     tone = Tone(positive, neutral, negative, len(read))
-    return Profile(topic, *about(read, rarity(db)), tone, tuple(timeline), tuple(curve))
+    unit = unit_for((topic.last - topic.first).total_seconds())
+    return Profile(topic, *about(read, rarity(db)), tone, tuple(timeline), tuple(curve), unit)
+
+
+def during(timeline: Sequence[Development], start: datetime, unit: Unit) -> list[Development]:
+    """Those that were under way in one hour, day or week."""
+    return [step for step in timeline if step.last >= start and (step.first - start).total_seconds() < SECONDS[unit]]
+
+
+def sources_chart(timeline: Sequence[Development], t: Wording) -> Markup | None:
+    told = Counter(name for step in timeline for story in step.stories for name in story.sources)
+    counts = dict(told.most_common(_SOURCES_DRAWN))
+    series = [Series(t("topics.stories"), list(counts.values()))]
+    return bar_chart(list(counts), series, title=t("topics.sources")) if counts else None
 
 
 def curve_chart(

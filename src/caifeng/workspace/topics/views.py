@@ -1,13 +1,14 @@
 """Hot lists and curves from the stored topics."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+import numpy as np
+
 from caifeng.errors import UsageError
 from caifeng.news import heat, timeline
-from caifeng.news.heat import DAY, SECONDS, Heat, Period, Sighting
+from caifeng.news.heat import DAY, SECONDS, Heat, Period, Sightings
 from caifeng.news.results import Point, Topic, Unit
 from caifeng.records import BEIJING
 from caifeng.store import ledger, topics
@@ -35,14 +36,14 @@ def hot(db: Database, when: Period, limit: int | None, muted: bool) -> list[Topi
     hidden = [] if muted else [number for number, said in topics.decisions(db).items() if said.get("mute")]
     shortlist = topics.leading(db, when.start, when.end, limit and _SHORTLIST * max(limit, 20), hidden)
     articles = _articles(db, shortlist, when.start, when.end)
-    heats = {number: heat.heat(own, when) for number, own in articles.items()}
+    heats = heat.heats(articles, when)
     ranked = sorted(heats, key=lambda number: (-heats[number].heat, number))[:limit]
     return _described(db, {number: heats[number] for number in ranked}, articles, when)
 
 
 def one(db: Database, number: int, when: Period) -> Topic:
     articles = _articles(db, [number], when.start, when.end)
-    [topic] = _described(db, {number: heat.heat(articles[number], when)}, articles, when)
+    [topic] = _described(db, {number: heat.heats(articles, when).get(number, Heat(0.0, []))}, articles, when)
     return topic
 
 
@@ -55,40 +56,35 @@ def curves(
     if days or end:
         when = period(db, days, end)
         first, last = when.start + 1 if days else min(first, when.end), when.end
-    unit = unit or ("hour" if last - first <= 2 * DAY else "day" if last - first <= 120 * DAY else "week")
+    unit = unit or heat.unit_for(last - first)
     starts = heat.slots(first, last, unit)
     if len(starts) > _MOST_POINTS:
         raise UsageError(f"That would be over {_MOST_POINTS:,} points. Choose a longer unit or a shorter period.")
     start, stop = starts.start, starts.start + len(starts) * SECONDS[unit] - 1e-3
-    articles, totals = _articles(db, numbers, start - 1e-3, stop), heat.by_slot(topics.collected(db, start, stop), unit)
+    articles = _articles(db, numbers, start - 1e-3, stop).by_topic(numbers)
+    totals = heat.by_slot(topics.collected(db, start, stop), unit)
     return [p for n in numbers for p in heat.curve(ledger.spell("topic", n), articles[n], totals, starts, unit)]
 
 
-def _articles(db: Database, numbers: Collection[int], start: float, end: float) -> defaultdict[int, list[Sighting]]:
-    found = defaultdict(list)
-    for row in topics.sightings(db, numbers, start, end):
-        found[row[0]].append(Sighting._make(row))
-    for own in found.values():
-        own.sort(key=lambda article: article.time)
-    return found
+def _articles(db: Database, numbers: Collection[int], start: float, end: float) -> Sightings:
+    return Sightings.of(*topics.sightings(db, numbers, start, end))
 
 
-def _sample(db: Database, articles: Sequence[Sighting]) -> list[Placement]:
-    return topics.placements(db, [article.record for article in articles[:: len(articles) // _SAMPLE + 1]])
+def _sample(db: Database, records: np.ndarray) -> list[Placement]:
+    return topics.placements(db, records[:: len(records) // _SAMPLE + 1].tolist())
 
 
-def _described(
-    db: Database, heats: Mapping[int, Heat], articles: Mapping[int, Sequence[Sighting]], when: Period
-) -> list[Topic]:
-    lives, decisions = topics.lives(db, heats), topics.decisions(db)
+def _described(db: Database, heats: Mapping[int, Heat], articles: Sightings, when: Period) -> list[Topic]:
+    lives, decisions, by_topic = topics.lives(db, heats), topics.decisions(db), articles.by_topic(heats)
 
     def describe(number: int) -> Topic:
-        own, (degree, leaders), (first, last) = articles[number], heats[number], lives[number]
+        own, (degree, leaders), (first, last) = by_topic[number], heats[number], lives[number]
+        leading = np.nonzero(np.equal.outer(leaders, own.development))[1]
         said: Mapping[Any, Any] = decisions.get(number, {})
         face = timeline.most_typical(
-            _sample(db, leaders) or topics.placements(db, [topics.founder(db, number)]),
-            _sample(db, own) if len(own) > len(leaders) else (),
-            when.age if leaders else None,
+            _sample(db, own.record[leading]) or topics.placements(db, [topics.founder(db, number)]),
+            _sample(db, own.record) if len(own) > len(leading) else (),
+            when.ages if leaders else None,
         )
         return Topic(
             id=ledger.spell("topic", number),
@@ -97,13 +93,13 @@ def _described(
             development=face.development if leaders else None,
             heat=round(degree, 3),
             attention=round(len(own) / (when.collected or 1), 5),
-            stage=when.stage([article.time for article in own], first),
-            stories=len({article.story for article in own}),
+            stage=when.stage(own.time, first),
+            stories=len(set(own.story.tolist())),
             articles=len(own),
-            sources=timeline.sources(article.source for article in own),
+            sources=timeline.sources(map(own.names.__getitem__, own.source.tolist())),
             first=heat.moment(first),
             last=heat.moment(last),
-            routine=bool(leaders and leaders[0].routine),
+            routine=bool(leaders and own.routine[leading[0]]),
             followed=bool(said.get("follow")),
             muted=bool(said.get("mute")),
         )
