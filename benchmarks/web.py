@@ -23,7 +23,7 @@ from measure import CAIFENG, data_folder, load, print_table
 
 from caifeng import Workspace
 from caifeng.sample.server import serving
-from caifeng.workspace.background.running import catch_up
+from caifeng.workspace.catching_up import catch_up
 
 ASKED = 20
 WORDS = "的", "的 了 是", "芯片", "美联储 降息", "电影", "周星驰", "蓝牙耳机", "好看", "python", "演技 尴尬"

@@ -1,10 +1,15 @@
 """The failures that a user can act on. Each message is whole: it names the file, the row and the cause."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 
 class CaifengError(Exception):
     """The job could not be done. Commands exit with status 1."""
+
+    def __init__(self, *args: object, choices: Mapping[str, str] | None = None) -> None:
+        super().__init__(*args)
+        self.choices = choices or {}
+        """What may have been meant, by id. The message ends with a line for each."""
 
 
 class UsageError(CaifengError):

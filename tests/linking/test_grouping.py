@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caifeng.linking import Evidence, Matcher, conflict, group
-from caifeng.store.decisions import Decision
+from caifeng.records import Decision
 
 
 def weigh(left, right):

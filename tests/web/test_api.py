@@ -102,6 +102,25 @@ def test_a_search_shows_the_films_that_it_names_first(demo, client, words, title
     assert title in [name.text() for name in LexborHTMLParser(client.get(f"/search?q={words}").text).css(".film .name")]
 
 
+def test_a_search_leads_with_the_very_title_and_with_goods_of_a_kind(demo, quick_jobs, client, tmp_path):
+    (tmp_path / "f.csv").write_text("title,year\n灯塔,1950\n", encoding="utf-8")
+    demo.import_file(tmp_path / "f.csv", kind="film")
+    client.get("/")
+    films = LexborHTMLParser(client.get("/search?q=灯塔").text).css(".film .name")
+    assert (films[0].text(), len(films)) == ("灯塔", 3)
+    assert "/shop/products/p1" in client.get("/search?q=青岚手机").text
+    assert "手机" in [kind.text() for kind in LexborHTMLParser(client.get("/shop").text).css(".kinds b")]
+
+
+def test_a_story_leads_to_its_topic_and_a_review_to_a_report(demo, quick_jobs, client):
+    [story, *_], [review, *_] = demo.search("台风", kind="article"), demo.search("续航", kind="review")
+    topic = demo.topics.placed([story.record])[story.record].topic
+    assert f'href="/news/{topic}"' in client.get(f"/records/{story.record}").text
+    fields = LexborHTMLParser(client.get(f"/records/{review.record}").text).css("main form input")
+    answer = client.post("/jobs", data={field.attributes["name"]: field.attributes["value"] for field in fields})
+    assert answer.url.path.startswith("/reports/")
+
+
 def test_topics_are_corrected_in_place(demo, client):
     first, second = (topic.id for topic in demo.topics.hot()[:2])
     assert "我的话题" in client.post(f"/news/{first}", data={"name": "我的话题", "follow": "true"}).text

@@ -10,6 +10,7 @@ from caifeng.errors import UsageError
 from caifeng.store import jobs
 from caifeng.workspace.background.jobs import lease
 from caifeng.workspace.background.tasks import Crawl, Reread
+from caifeng.workspace.catching_up import catch_up
 from loopback import page
 
 
@@ -90,3 +91,30 @@ def test_a_page_leaves_analysis_to_one_job(client, no_jobs, workspace, db, tmp_p
     assert client.get("/api/status").json()["current"] is False
     assert client.get("/api/films").json()["total"] == 0
     assert len(jobs.unfinished(db)) == 1
+
+
+@pytest.mark.parametrize(("kind", "path", "first"), [("film", "films", "f"), ("offer", "products", "p")])
+def test_a_correction_does_not_wait_for_a_large_import(demo, no_jobs, client, tmp_path, kind, path, first):
+    (tmp_path / "f.csv").write_text("title\n" + "".join(f"海{n}\n" for n in range(101)), encoding="utf-8")
+    demo.import_file(tmp_path / "f.csv", kind=kind)
+
+    def ids():
+        return {client.get(f"/api/{path}/{first}{n}").json()["id"] for n in (1, 2, 3)}
+
+    assert client.post(f"/api/{path}/{first}1/join", json={"other": f"{first}2"}).status_code == 202
+    page = client.post(f"{'/shop' * (kind == 'offer')}/{path}/{first}1/join", data={"other": f"{first}3"})
+    assert "Your correction is stored" in page.text
+    assert len(ids()) == 3
+    catch_up(demo)
+    assert len(ids()) == 1
+    assert "Your correction is stored" not in client.get(page.url).text
+
+
+def test_catching_up_leaves_alone_what_has_nothing_new(demo, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr("caifeng.workspace.shop.evidence.catch_up", lambda *_: asked.append(kind))
+    for kind in ("article", "film", "offer"):
+        (tmp_path / "f.csv").write_text(f"title,text\n海,{kind}\n", encoding="utf-8")
+        demo.import_file(tmp_path / "f.csv", kind=kind)
+        catch_up(demo)
+    assert asked == ["offer"]

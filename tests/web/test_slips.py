@@ -1,14 +1,17 @@
 """What the app says when something was given wrongly, or could not all be read or shown."""
 
 import csv
+import errno
 import io
 import json
 import re
+from unittest.mock import Mock
 from urllib.parse import unquote
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from caifeng.errors import NotFoundError
 from caifeng.web import context
 from caifeng.workspace.background import jobs
 
@@ -37,6 +40,25 @@ def test_a_change_to_what_is_not_there_is_404(demo, no_jobs, client):
         "/watched": {"kind": "price", "name": "甲", "offers": ["p999"], "under": 5},
     }.items():
         assert client.post("/api" + path, json=body).status_code == 404, path
+
+
+def test_a_damaged_store_is_not_taken_for_a_missing_record(demo, db, no_jobs, client):
+    db.run("UPDATE records SET fields = '{' WHERE n = 3")
+    for path in ("/records/3", "/api/records/3"):
+        assert (answer := client.get(path)).status_code == 503
+        assert "damaged" in answer.text
+
+
+def test_an_upload_on_a_full_disk_says_so_and_leaves_nothing(client, workspace, monkeypatch):
+    monkeypatch.setattr("shutil.copyfileobj", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    answer = client.post("/api/uploads", files={"files": ("a.csv", b"text")})
+    assert (answer.status_code, "No space left" in answer.json()["detail"]) == (503, True)
+    assert not list((workspace.path / "uploads").iterdir())
+
+
+def test_a_price_is_watched_only_for_a_product_that_exists(demo):
+    with pytest.raises(NotFoundError, match="p999"):
+        demo.watch.set_price("x", ["p999"], under=5)
 
 
 def test_a_refusal_names_no_path_of_the_server(demo, client):

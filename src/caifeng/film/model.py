@@ -18,6 +18,7 @@ from caifeng.learn import weight_files
 from caifeng.learn.characters import Characters, Floats, Ints
 from caifeng.learn.logistic import sigmoid
 from caifeng.learn.phrases import Phrases
+from caifeng.learn.threads import one_thread
 
 _KIND = "film tagger"
 _REASONS = 3
@@ -36,8 +37,9 @@ class Network(NamedTuple):
     """From the inputs straight to the tags."""
 
     def chances(self, inputs: Floats) -> Floats:
-        hidden = np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
-        return sigmoid(hidden @ self.output + inputs @ self.direct + self.output_bias)
+        with one_thread():
+            hidden = np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
+            return sigmoid(hidden @ self.output + inputs @ self.direct + self.output_bias)
 
 
 def sparse(listed: Iterable[Iterable[tuple[str, float]]], columns: Mapping[str, int]) -> Sparse:

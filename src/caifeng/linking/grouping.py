@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
 from caifeng.linking.matcher import Matcher, P
-from caifeng.store.decisions import Decision
+from caifeng.records import Decision
 
 Scores = Callable[[int], Mapping[int, float]]
 """For the first record of a profile, the first records of the profiles that it surely matches."""

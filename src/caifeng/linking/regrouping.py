@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 from caifeng.linking.blocking import nearest
 from caifeng.linking.grouping import group_by
 from caifeng.linking.matcher import Matcher, P
-from caifeng.store.decisions import Decision
+from caifeng.records import Decision
 
 P_co = TypeVar("P_co", covariant=True)
 

@@ -2,19 +2,11 @@
 
 import time
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
 
+from caifeng.records import Decision
 from caifeng.store import revisions
 from caifeng.store.database import Database
 from caifeng.store.ledger import GroupKind
-
-Verdict = Literal["join", "split"]
-
-
-class Decision(NamedTuple):
-    verdict: Verdict
-    record: int
-    other: int
 
 
 def add(db: Database, kind: GroupKind, decisions: Iterable[Decision]) -> None:

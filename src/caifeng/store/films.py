@@ -3,12 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from caifeng.records import FilmOrder
 from caifeng.store import revisions
 from caifeng.store.database import Database
-
-Order = Literal["id", "rating", "votes", "year"]
 
 _ORDERS = {"id": "number", "rating": "rating DESC, votes DESC", "votes": "votes DESC", "year": "year DESC, votes DESC"}
 _TABLES = ("film_cards", "film_bodies", "film_tags", "film_keys")
@@ -53,17 +52,11 @@ def merged_away(db: Database) -> list[int]:
     return [number for (number,) in db.run(sql)]
 
 
-def review_counts(db: Database, subjects: Collection[str]) -> dict[str, int]:
-    """By the id or the title of their subject."""
-    sql = "SELECT subject, count(*) FROM records WHERE subject IN (SELECT value FROM json_each(?)) GROUP BY subject"
-    return dict(db.run(sql, (json.dumps([*subjects]),)))
-
-
-def reviews_of(db: Database, subjects: Sequence[str]) -> tuple[int, int | None]:
-    """How many there are, and the latest of their revisions."""
-    sql = "SELECT count(*), max(revision) FROM json_each(?) CROSS JOIN records ON subject = value"
-    [(count, newest)] = db.run(sql, (json.dumps(subjects),))
-    return count, newest
+def reviews_of(db: Database, subjects: Collection[str]) -> dict[str, tuple[int, int]]:
+    """By the id or the title of their subject, how many there are and the latest of their revisions."""
+    sql = """SELECT subject, count(*), max(revision) FROM records
+        WHERE subject IN (SELECT value FROM json_each(?)) GROUP BY subject"""
+    return {subject: (count, newest) for subject, count, newest in db.run(sql, (json.dumps([*subjects]),))}
 
 
 def remove(db: Database, numbers: Collection[int]) -> None:
@@ -101,7 +94,7 @@ def find(
     years: tuple[int, int] | None = None,
     rating: float | None = None,
     name: str | None = None,
-    order: Order = "id",
+    order: FilmOrder = "id",
 ) -> list[int]:
     """`name` is a part of a title, without punctuation."""
     tagged = "IN (SELECT number FROM film_tags WHERE tag = ?)"

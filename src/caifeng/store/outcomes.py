@@ -1,25 +1,15 @@
 """What became of the crawled URLs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from caifeng.records import BEIJING, Outcome
+from caifeng.records import BEIJING, Outcome, Visited
 from caifeng.store.crawls import MISSED, among
 from caifeng.store.database import Database
 
 _UNREAD = among([*MISSED, Outcome.DISALLOWED, Outcome.LOGIN_NEEDED, Outcome.LAYOUT_CHANGED])
 _VISITS = "SELECT n, url, outcome, detail, found_on, CAST(visited AS INT) FROM urls AS this WHERE outcome IS NOT NULL"
-
-
-@dataclass(frozen=True, slots=True)
-class Visited:
-    url: str
-    outcome: Outcome
-    detail: str | None
-    found_on: str | None
-    time: datetime
 
 
 def latest(db: Database) -> Iterator[Visited]:

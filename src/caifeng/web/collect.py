@@ -8,8 +8,7 @@ from fastapi.responses import FileResponse
 from pydantic import Field, TypeAdapter
 
 from caifeng.crawl.report import HostReport
-from caifeng.records import Outcome
-from caifeng.store.outcomes import Visited
+from caifeng.records import Outcome, Visited
 from caifeng.web.context import Number, Paged, Wanted, Ws
 from caifeng.web.view import Page, filled_in, go
 from caifeng.workspace import browsing
@@ -80,8 +79,12 @@ def collect_page(view: Page, ws: Ws, listed: Annotated[Paged[Job], Depends(list_
 
 
 @pages.get("/outcomes")
-def outcomes_page(view: Page, visits: Annotated[Paged[Visited], Depends(outcomes)]) -> Response:
-    return view.page("outcomes", visits=visits, outcomes=list(Outcome))
+def outcomes_page(
+    view: Page, ws: Ws, visits: Annotated[Paged[Visited], Depends(outcomes)], host: str | None = None
+) -> Response:
+    reports = [report for report in browsing.hosts(ws) if host in (None, report.host)]
+    counts = {outcome: sum(report.outcomes.get(outcome, 0) for report in reports) for outcome in Outcome}
+    return view.page("outcomes", visits=visits, counts=counts)
 
 
 async def _task_in_form(request: Request) -> Task:

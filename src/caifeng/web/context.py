@@ -1,14 +1,15 @@
 """What a route is given: a workspace of its own, the jobs, and which part of a list is wanted."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import Depends, Path, Query, Request
+from fastapi import Depends, Path, Query, Request, Response
 
 from caifeng.web.language import is_api
 from caifeng.workspace import Workspace
 from caifeng.workspace.background.tasks import Job
+from caifeng.workspace.catching_up import is_behind
 
 T = TypeVar("T")
 
@@ -38,6 +39,23 @@ async def _as_is(ws: Ws) -> Workspace:
 
 
 AsIs = Annotated[Workspace, Depends(_as_is)]
+
+
+def _correcting(result: str) -> Callable[[Workspace, Response], Workspace]:
+    def workspace(ws: Ws, response: Response) -> Workspace:
+        """With much to take in first, a correction is only stored, and the job that catches up carries it out."""
+        if is_behind(ws, result):
+            ws.as_is, response.status_code = True, 202
+        return ws
+
+    return workspace
+
+
+ForFilms = Annotated[Workspace, Depends(_correcting("film cards"))]
+ForProducts = Annotated[Workspace, Depends(_correcting("product"))]
+LATER: dict[int | str, dict[str, Any]] = {
+    202: {"description": "Stored. The answer does not show it yet; answers will once /api/status is `current`."}
+}
 
 
 def catching_up(ws: Ws) -> Job | None:

@@ -10,16 +10,15 @@ from fastapi.responses import FileResponse
 from markupsafe import Markup
 from pydantic import BaseModel
 
-from caifeng.errors import CaifengError
+from caifeng.errors import NotFoundError
 from caifeng.film.facts import Tag
 from caifeng.film.results import Fact, Merged, Similar, Source, TagCount
 from caifeng.output.charts import Series, bar_chart
 from caifeng.output.wording import Language, Wording
-from caifeng.records import Film
-from caifeng.store.films import Order
+from caifeng.records import Film, FilmOrder
 from caifeng.web import reports
-from caifeng.web.context import Paged, Wanted, Ws
-from caifeng.web.view import Page, go
+from caifeng.web.context import LATER, ForFilms, Paged, Wanted, Ws
+from caifeng.web.view import Page, corrected
 from caifeng.workspace.background.tasks import Job
 
 api, pages = APIRouter(tags=["films"]), APIRouter()
@@ -55,7 +54,7 @@ def find_films(
     years: str | None = None,
     rating: Annotated[float | None, Query(ge=0, le=10)] = None,
     title: str | None = None,
-    order: Order = "votes",
+    order: FilmOrder = "votes",
 ) -> Paged[Merged]:
     """Those with every `tag`. `years` is such as 1994, 1990-1999 or 2010-, and `rating` is the least."""
     offset, limit = wanted.offset, wanted.limit
@@ -102,31 +101,31 @@ def films_like(ws: Ws, name: str, wanted: Wanted) -> Paged[Similar]:
 def film_report(ws: Ws, shown: Named, language: Language = "zh") -> Job | None:
     """The job that analyses its reviews; once that is done, /api/reports has the report. Null means ask again."""
     if not (stamp := ws.film.stamp(shown.id)):
-        raise CaifengError(f"No stored review is about {shown.film.title}.")
+        raise NotFoundError(f"No stored review is about {shown.film.title}.")
     return ws.jobs.film_report(shown.id, stamp, language)
 
 
 @api.get("/films/{name}/poster", response_class=FileResponse)
 def film_poster(ws: Ws, shown: Named) -> Response:
     if not (file := ws.film.poster(shown.film)):
-        raise CaifengError(f"No poster of {shown.film.title} is stored.")
+        raise NotFoundError(f"No poster of {shown.film.title} is stored.")
     return FileResponse(file)
 
 
-@api.post("/films/{name}/tags")
-def correct_tags(ws: Ws, name: str, change: TagChange) -> Merged:
+@api.post("/films/{name}/tags", responses=LATER)
+def correct_tags(ws: ForFilms, name: str, change: TagChange) -> Merged:
     """No later run undoes a correction."""
     return ws.film.correct(name, add=change.add, remove=change.remove)
 
 
-@api.post("/films/{name}/join")
-def join_films(ws: Ws, name: str, same: Other) -> Merged:
+@api.post("/films/{name}/join", responses=LATER)
+def join_films(ws: ForFilms, name: str, same: Other) -> Merged:
     """Rules that two films are one."""
     return ws.film.join(name, same.other)
 
 
-@api.post("/films/{record}/split")
-def split_film(ws: Ws, record: str) -> Merged:
+@api.post("/films/{record}/split", responses=LATER)
+def split_film(ws: ForFilms, record: str) -> Merged:
     """Rules that a record (r12) is not the film that it was merged into."""
     return ws.film.split(record)
 
@@ -137,6 +136,7 @@ def films_page(view: Page, ws: Ws, counts: TagCounts, found: Annotated[Paged[Mer
     for tag in counts:
         if len(commonest[tag.facet]) < _TAGS_OFFERED and not re.fullmatch(r"\d+年", tag.name):  # decades serve better
             commonest[tag.facet].append(tag.name)
+    commonest.get("time", []).sort(key=_decade, reverse=True)
     return view.page("films", found=found, counts=commonest, poster=ws.film.poster)
 
 
@@ -150,6 +150,12 @@ def film_page(view: Page, ws: Ws, shown: Named) -> Response:
     return view.page(
         "film", shown=shown, reviewed=stamp, analysis=job, drawn=done, like=like, stars=stars, poster=ws.film.poster
     )
+
+
+def _decade(tag: str) -> int:
+    """90年代 is of the last century."""
+    year = int(found[0]) if (found := re.match(r"\d+", tag)) else 0
+    return year + 1900 * (0 < year < 100)
 
 
 def _star_chart(t: Wording, film: Film, reviews: str | None) -> Markup | None:
@@ -172,15 +178,15 @@ def reviews_page(view: Page, ws: Ws, shown: Named, behind: reports.Filter, wante
 
 
 @pages.post("/films/{name}/tags")
-def correct(ws: Ws, name: str, change: Annotated[TagChange, Form()]) -> Response:
-    return go(f"/films/{correct_tags(ws, name, change).id}")
+def correct(ws: ForFilms, name: str, change: Annotated[TagChange, Form()]) -> Response:
+    return corrected(ws, f"/films/{correct_tags(ws, name, change).id}")
 
 
 @pages.post("/films/{name}/join")
-def join(ws: Ws, name: str, same: Annotated[Other, Form()]) -> Response:
-    return go(f"/films/{join_films(ws, name, same).id}")
+def join(ws: ForFilms, name: str, same: Annotated[Other, Form()]) -> Response:
+    return corrected(ws, f"/films/{join_films(ws, name, same).id}")
 
 
 @pages.post("/films/{record}/split")
-def split(ws: Ws, record: str) -> Response:
-    return go(f"/films/{split_film(ws, record).id}")
+def split(ws: ForFilms, record: str) -> Response:
+    return corrected(ws, f"/films/{split_film(ws, record).id}")

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Response
 
-from caifeng.film.results import Found
 from caifeng.records import Article, Film, Kind, Offer, Record, Review
 from caifeng.web import news
 from caifeng.web.context import Number, Paged, Wanted, Ws, catching_up
+from caifeng.web.shop import PRICING
 from caifeng.web.view import Page, go
-from caifeng.workspace import Workspace, browsing
+from caifeng.workspace import browsing
 from caifeng.workspace.background.tasks import Job
 from caifeng.workspace.demo import is_demo
 from caifeng.workspace.files.exporting import record_row
@@ -69,19 +69,13 @@ def home_page(view: Page, ws: Ws) -> Response:
     )
 
 
-def _films_named(ws: Workspace, words: str) -> tuple[str, Found]:
-    """By a tag or a person, else by a part of the title."""
-    if ws.film.is_tag(words):
-        return "tag", ws.film.find([words], limit=3)
-    return "title", ws.film.find(title=words, limit=3)
-
-
 @pages.get("/search")
 def search_page(view: Page, ws: Ws, hits: Annotated[Paged[Hit], Depends(search)], q: str = "") -> Response:
-    """A film would be lost among its own reviews, so those that the words name come first."""
-    leads = hits.items and not hits.offset and view.query.get("kind") in (None, "film")
-    by, found = _films_named(ws, q.strip()) if leads else ("", None)
-    return view.page("search", hits=hits, films=found, by={by: q.strip()}, poster=ws.film.poster)
+    """A film or a product would be lost among its own reviews, so those that the words name come first."""
+    kind, words = view.query.get("kind"), q.strip() if not hits.offset and "download" not in view.query else ""
+    by, films = browsing.films_named(ws, words, 3) if words and kind in (None, "film") else ("", None)
+    goods = browsing.goods_named(ws, words, 3) if words and kind in (None, "offer") else []
+    return view.page("search", hits=hits, films=films, by={by: words}, goods=goods, poster=ws.film.poster, **PRICING)
 
 
 @pages.get("/records/{number}")
@@ -89,4 +83,5 @@ def record_page(view: Page, ws: Ws, number: Number) -> Response:
     found = browsing.record(ws, number)
     if isinstance(found, Film | Offer):
         return go(f"/films/r{number}" if isinstance(found, Film) else f"/shop/products/r{number}")
-    return view.page("record", record=found, fields=record_row(found), placed=ws.topics.placed([number]).get(number))
+    placed = ws.topics.placed([number]).get(number)
+    return view.page("record", record=found, fields=record_row(found), topic=placed and ws.topics.topic(placed.topic))

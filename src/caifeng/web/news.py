@@ -1,9 +1,9 @@
 """News: what is hot, how a topic developed, and corrections."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Query, Response
@@ -11,20 +11,18 @@ from markupsafe import Markup
 from pydantic import BaseModel, Field
 
 from caifeng.errors import UsageError
-from caifeng.news.heat import SECONDS
 from caifeng.news.results import Development, Point, Profile, Topic, Unit
-from caifeng.output.charts import Series, bar_chart, small_curve
+from caifeng.output.charts import small_curve
 from caifeng.records import BEIJING
 from caifeng.web.context import AsIs, Paged, Wanted, Ws
 from caifeng.web.view import Page, go
-from caifeng.workspace import Workspace
-from caifeng.workspace.topics.pages import curve_chart
+from caifeng.workspace import Workspace, browsing
+from caifeng.workspace.topics.pages import curve_chart, during, sources_chart
 
 api, pages = APIRouter(tags=["news"]), APIRouter()
 
 Ids = Annotated[tuple[str, ...], Query(max_length=6)]
 Numbers = list[Annotated[int, Field(ge=1, le=2**53)]]
-_SOURCES_DRAWN = 10
 
 
 @dataclass
@@ -119,7 +117,9 @@ def small_curves(ws: Workspace, topics: Sequence[Topic], days: float, end: datet
 def news_page(view: Page, ws: Ws, when: When, topics: Annotated[Paged[Topic], Depends(hot_topics)]) -> Response:
     drawn = {} if "download" in view.query else small_curves(ws, topics.items, when.days, when.until)
     followed = list(map(ws.topics.topic, ws.topics.followed()))
-    return view.page("news", topics=topics, curves=drawn, when=when, followed=followed)
+    last = when.until or browsing.newest_story(ws)
+    span = last and (last - timedelta(when.days, -1), last)
+    return view.page("news", topics=topics, curves=drawn, when=when, span=span, followed=followed)
 
 
 @pages.get("/news/compare")
@@ -136,22 +136,15 @@ def topic_page(
     profile = ws.topics.get(id)
     points = curves(ws, (id,), unit) if unit else profile.curve
     starts = [int(point.start.timestamp()) for point in points]
-    unit = unit or next((own for own, span in SECONDS.items() if starts[1:2] == [starts[0] + span]), "hour")
+    unit = unit or profile.unit
     links = [
         f"{view.here(unit=unit, at=start)}#timeline" if point.articles else None
         for start, point in zip(starts, points, strict=True)
     ]
     chart = curve_chart([profile.topic], points, view.t("topics.curve"), links)
     chosen = points[starts.index(at)].start if at in starts else None
-    steps = [
-        step
-        for step in reversed(profile.timeline)
-        if not chosen or (step.last >= chosen and (step.first - chosen).total_seconds() < SECONDS[unit])
-    ]
-    told = Counter(name for step in profile.timeline for story in step.stories for name in story.sources)
-    counts = dict(told.most_common(_SOURCES_DRAWN))
-    series = [Series(view.t("topics.stories"), list(counts.values()))]
-    sources = bar_chart(list(counts), series, title=view.t("topics.sources")) if counts else None
+    steps = (during(profile.timeline, chosen, unit) if chosen else profile.timeline)[::-1]
+    sources = sources_chart(profile.timeline, view.t)
     return view.page(
         "topic", profile=profile, chart=chart, sources=sources, steps=wanted.of(steps), unit=unit, at=chosen
     )

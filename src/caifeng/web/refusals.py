@@ -10,14 +10,14 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from caifeng.errors import CaifengError, NotFoundError, UsageError
+from caifeng.errors import CaifengError, NotFoundError, StoreError, UsageError
 from caifeng.output.wording import Wording
 from caifeng.web.language import is_api
 from caifeng.web.view import View
 from caifeng.workspace.background.uploads import without_paths
 
 FAILURES = CaifengError, HTTPException, RequestValidationError, ValidationError, UnicodeEncodeError
-_FILM_OFFERED = re.compile(r"\n  (f\d+) +(.*)")
+_STATUSES = {UsageError: 400, NotFoundError: 404, StoreError: 503}
 _LABELS = {name: name for name in ("name", "under", "depth", "delay", "max_pages", "kind")} | {
     "urls": "addresses",
     "url": "f_url",
@@ -45,13 +45,13 @@ def explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, UnicodeEncodeError):  # JSON can spell what no text holds
         status, detail = 400, "The request holds half of a surrogate pair."
     else:
-        missing = request.method == "GET" or isinstance(error, NotFoundError)
-        status = 400 if isinstance(error, UsageError) else 404 if missing else 409
+        status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 409)
         detail = without_paths(request.app.state.folder, str(error))
     if is_api(request):
         detail = re.sub(r"^--([a-z-]+)", lambda option: option[1].replace("-", "_"), detail)  # here a parameter
         return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
-    films, detail = dict(_FILM_OFFERED.findall(detail)), wording or _FILM_OFFERED.sub("", detail)
+    films = error.choices if isinstance(error, CaifengError) else {}
+    detail = wording or (detail.rsplit("\n", len(films))[0])
     return view.page("problem", status, detail=detail, films=films, missing=status == 404)
 
 

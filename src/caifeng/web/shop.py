@@ -12,15 +12,18 @@ from caifeng.shop.advice.sentences import money
 from caifeng.shop.prices import cheapest, in_yuan
 from caifeng.shop.results import Order, Price, Product
 from caifeng.shop.results import Query as ReadQuery
-from caifeng.web.context import Number, Paged, Wanted, Ws
+from caifeng.web.context import LATER, ForProducts, Number, Paged, Wanted, Ws
 from caifeng.web.films import Other
-from caifeng.web.view import Page, go
+from caifeng.web.view import Page, corrected, go
+from caifeng.workspace import browsing
 
 api, pages = APIRouter(tags=["shop"]), APIRouter()
 
 Yuan = Annotated[float | None, Query(ge=0, le=10**9)]
 Picks = Annotated[int, Query(ge=1, le=50)]
-_LINES = 6
+PRICING = {"money": money, "cheapest": cheapest}
+"""For templates that show products."""
+_LINES, _KINDS_OFFERED = 6, 36
 
 
 @dataclass
@@ -74,14 +77,14 @@ def advice(ws: Ws, need: str, limit: Picks = 5) -> Advice:
     return ws.shop.recommend(need, limit=limit)
 
 
-@api.post("/products/{name}/join")
-def join_products(ws: Ws, name: str, same: Other) -> Product:
+@api.post("/products/{name}/join", responses=LATER)
+def join_products(ws: ForProducts, name: str, same: Other) -> Product:
     """Rules that two products are one. No later run parts them."""
     return ws.shop.join(name, same.other)
 
 
-@api.post("/products/{offer}/split")
-def split_product(ws: Ws, offer: str) -> Product:
+@api.post("/products/{offer}/split", responses=LATER)
+def split_product(ws: ForProducts, offer: str) -> Product:
     """Rules that an offer (r12) is not the product that it was put with."""
     return ws.shop.split(offer)
 
@@ -89,7 +92,8 @@ def split_product(ws: Ws, offer: str) -> Product:
 @pages.get("/shop")
 def shop_page(view: Page, ws: Ws, results: Annotated[Results, Depends(search_products)]) -> Response:
     stored = results.products.items or ws.status().offers
-    return view.page("shop", results=results, stored=stored, money=money, cheapest=cheapest)
+    kinds = [] if view.query.get("q") else browsing.kinds_of_goods(ws).most_common(_KINDS_OFFERED)
+    return view.page("shop", results=results, stored=stored, kinds=kinds, **PRICING)
 
 
 @pages.get("/shop/products/{name}")
@@ -101,7 +105,7 @@ def product_page(view: Page, ws: Ws, wanted: Wanted, found: Annotated[Product, D
         if in_yuan(own.offer)
     ]
     chart = advice_pages.price_chart(lines, view.t("advice.history"))
-    return view.page("product", product=found, listings=listings, chart=chart, money=money, cheapest=cheapest)
+    return view.page("product", product=found, listings=listings, chart=chart, **PRICING)
 
 
 @pages.get("/shop/compare")
@@ -119,10 +123,10 @@ def advice_page(view: Page, ws: Ws, need: str = "", limit: Picks = 5) -> Respons
 
 
 @pages.post("/shop/products/{name}/join")
-def join(ws: Ws, name: str, same: Annotated[Other, Form()]) -> Response:
-    return go(f"/shop/products/{join_products(ws, name, same).id}")
+def join(ws: ForProducts, name: str, same: Annotated[Other, Form()]) -> Response:
+    return corrected(ws, f"/shop/products/{join_products(ws, name, same).id}")
 
 
 @pages.post("/shop/products/{offer}/split")
-def split(ws: Ws, offer: str) -> Response:
-    return go(f"/shop/products/{split_product(ws, offer).id}")
+def split(ws: ForProducts, offer: str) -> Response:
+    return corrected(ws, f"/shop/products/{split_product(ws, offer).id}")

@@ -11,12 +11,13 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from caifeng.errors import CaifengError
+from caifeng.errors import NotFoundError
 from caifeng.output.html import render
 from caifeng.output.spreadsheets import write_table
 from caifeng.output.wording import Wording
 from caifeng.web.context import MOST_ROWS, catching_up
 from caifeng.web.language import COOKIE, language_of
+from caifeng.workspace import Workspace
 from caifeng.workspace.background.tasks import Job
 
 _YEAR = 365 * 24 * 3600
@@ -76,6 +77,10 @@ def go(path: str) -> Response:
     return RedirectResponse(path, 303)
 
 
+def corrected(ws: Workspace, path: str) -> Response:
+    return go(f"{path}?corrected" if ws.as_is else path)
+
+
 def attachment(name: str, write: Callable[[Path], object]) -> Response:
     with TemporaryDirectory() as scratch:
         write(file := Path(scratch, "file" + Path(name).suffix))
@@ -87,7 +92,7 @@ def _rows(html: str, label: str) -> Iterator[Mapping[str, str]]:
     """Read back from the page, so that every table downloads just as it is shown, whichever template drew it."""
     tables = [own for own in LexborHTMLParser(html).css(".scroll") if own.attributes["aria-label"] == label]
     if not tables:
-        raise CaifengError(f"This page has no table called {label}.")
+        raise NotFoundError(f"This page has no table called {label}.")
     for table in tables:
         headers: list[str] = []
         for header in map(_text, table.css("thead th")):

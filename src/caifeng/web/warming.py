@@ -2,28 +2,24 @@
 
 import gc
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from caifeng.errors import CaifengError
 from caifeng.output.html import prepare
 from caifeng.workspace import Workspace
 
-_JOBS = (
-    *("film.finding", "film.grouping", "film.rulings", "film.showing", "shop.advice", "shop.search"),
-    *("topics.edits", "topics.views", "watch.editing", "watch.listing"),
-)
-
 
 def warm_up(folder: Path) -> None:
     from caifeng.film.tagging import Title
     from caifeng.records import Film
+    from caifeng.workspace.film import finding, grouping, rulings, showing  # noqa: F401
     from caifeng.workspace.film.settings import tagger_of
+    from caifeng.workspace.shop import advice, search  # noqa: F401
     from caifeng.workspace.shop.products import vocabulary_of
+    from caifeng.workspace.topics import edits, views  # noqa: F401
+    from caifeng.workspace.watch import editing, listing  # noqa: F401
 
     prepare()
-    for name in _JOBS:
-        import_module(f"caifeng.workspace.{name}")
     # A slip in the user's word lists is reported by the page that needs them.
     with Workspace(folder) as workspace, suppress(CaifengError):
         vocabulary_of(workspace)

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Body, Depends, Form, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
 
 from caifeng.errors import UsageError
-from caifeng.web.context import Paged, Wanted, Ws
+from caifeng.text.normalise import separate
+from caifeng.web.context import AsIs, Paged, Wanted, Ws
 from caifeng.web.view import Page, filled_in, go
 from caifeng.workspace.background.tasks import Watch
 from caifeng.workspace.watch.results import Alert, Section, Watched
@@ -67,7 +68,7 @@ def watched(ws: Ws, wanted: Wanted) -> Paged[Watched]:
 
 
 @api.post("/watched", status_code=204)
-def add_watched(ws: Ws, entry: Annotated[Entry, Body(discriminator="kind")]) -> None:
+def add_watched(ws: AsIs, entry: Annotated[Entry, Body(discriminator="kind")]) -> None:
     match entry:
         case Feed():
             ws.watch.add_feed(entry.url, entry.name)
@@ -78,9 +79,6 @@ def add_watched(ws: Ws, entry: Annotated[Entry, Body(discriminator="kind")]) -> 
         case Subject():
             ws.watch.set_subject(entry.name, aliases=entry.aliases, excluded=entry.excluded)
         case PriceWatch():
-            for name in entry.offers:
-                if re.fullmatch(r"[pr]\d+", name):  # a URL may be watched before it is stored, but our own ids cannot
-                    ws.shop.product(name)
             ws.watch.set_price(entry.name, entry.offers, under=entry.under, low=entry.low)
         case Recipient():
             ws.watch.set_recipient(entry.name, _self_contained(entry.url))
@@ -121,14 +119,12 @@ async def _entry_in_form(request: Request) -> Entry:
 
 def _names(text: str) -> list[str]:
     """Commas part names. Without any, so do spaces, except between Latin words, as in Apple Inc."""
-    parts = re.split(r"[,，、;；]", text)
-    if len(parts) == 1:
-        parts = re.split(r"(?<![ -~])\s+|\s+(?![ -~])", text)
-    return [part.strip() for part in parts if part.strip()]
+    parts = separate(text)
+    return list(parts if len(parts) != 1 else filter(None, re.split(r"(?<![ -~])\s+|\s+(?![ -~])", parts[0])))
 
 
 @pages.post("/watch")
-def add(ws: Ws, entry: Annotated[Entry, Depends(_entry_in_form)]) -> Response:
+def add(ws: AsIs, entry: Annotated[Entry, Depends(_entry_in_form)]) -> Response:
     add_watched(ws, entry)
     return go("/watch")
 

@@ -1,10 +1,15 @@
-"""Single stored things, and the crawls' outcomes by host, for someone who is looking around."""
+"""Single stored things, ways in, and the crawls' outcomes by host, for someone who is looking around."""
 
+from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 
 from caifeng.crawl.report import HostReport
-from caifeng.records import Outcome, Record, Visited
-from caifeng.store import outcomes, records
+from caifeng.film.results import Found
+from caifeng.records import BEIJING, Outcome, Record, Visited
+from caifeng.shop.results import Product
+from caifeng.store import offers, outcomes, records, topics
+from caifeng.workspace import Workspace
 from caifeng.workspace.folder import Folder
 
 
@@ -27,3 +32,41 @@ def hosts(folder: Folder, run: tuple[str, float, float] | None = None) -> list[H
 
 def visits(folder: Folder, outcome: Outcome | None, host: str | None) -> Iterator[Visited]:
     return outcomes.of_host(folder.database(), outcome, host)
+
+
+def newest_story(folder: Folder) -> datetime | None:
+    extent = topics.extent(folder.database())
+    return datetime.fromtimestamp(extent[1], BEIJING) if extent else None
+
+
+def kinds_of_goods(folder: Folder) -> Counter[str]:
+    """How many offers there are of each kind that has any."""
+    from caifeng.shop.search import facet
+    from caifeng.workspace.shop.products import vocabulary_of
+
+    kinds = vocabulary_of(folder).department
+    return +Counter({kind: offers.holders(folder.database(), facet("kind", kind)) for kind in kinds})
+
+
+def films_named(workspace: Workspace, words: str, limit: int) -> tuple[str, Found]:
+    """By `tag`, which may be a person, else by a part of the `title`. Those with that very title come first."""
+    from caifeng.film.titles import bare
+    from caifeng.workspace.film.shelf import Shelf
+
+    if workspace.film.is_tag(words):
+        by, found = "tag", workspace.film.find([words], limit=limit)
+    else:
+        by, found = "title", workspace.film.find(title=words, limit=limit)
+    exact = [one for one in Shelf(workspace).keyed(f"name:{bare(words)}") if bare(one.film.title) == bare(words)]
+    exact.sort(key=lambda one: -(one.film.rating_count or 0))
+    return by, Found(found.total, list({one.id: one for one in (*exact, *found.films)}.values())[:limit])
+
+
+def goods_named(workspace: Workspace, words: str, limit: int) -> list[Product]:
+    """None unless the words are about a kind of goods, since any word is in the title of some book."""
+    from caifeng.shop.queries import parse
+    from caifeng.workspace.shop.products import vocabulary_of
+
+    return (
+        list(workspace.shop.search(words, limit=limit).results) if parse(words, vocabulary_of(workspace)).kind else []
+    )

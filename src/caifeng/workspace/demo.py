@@ -15,7 +15,7 @@ from caifeng.sample.server import serving
 from caifeng.sample.web import sites
 from caifeng.store import pages, records
 from caifeng.store.database import FILE_NAME, remove
-from caifeng.workspace.background.running import catch_up
+from caifeng.workspace.catching_up import catch_up
 from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:

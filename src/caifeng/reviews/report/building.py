@@ -123,21 +123,31 @@ def _sides(said: Sequence[tuple[Judged, Opinion]]) -> list[str]:
     sides: dict[int, set[str]] = defaultdict(set)
     for one, opinion in said:
         sides[one.place].add(opinion.polarity)
-    taken = (polarities - {"neutral"} for polarities in sides.values())
-    return [polarities.pop() if len(polarities) == 1 else "neutral" for polarities in taken]
+    return list(map(side_of, sides.values()))
 
 
-def _timeline(reviews: Sequence[Judged]) -> tuple[Period, ...]:
+def side_of(polarities: set[str]) -> str:
+    """Both praise and blame make neutral."""
+    taken = polarities - {"neutral"}
+    return taken.pop() if len(taken) == 1 else "neutral"
+
+
+def by_period(reviews: Sequence[Judged]) -> dict[str, list[Judged]]:
+    """The points of the timeline, the empty ones included."""
     dated = [(periods.day_of(one.review.published), one) for one in reviews if one.review.published and not one.noise]
     if not dated:
-        return ()
+        return {}
     unit, names = periods.axis(day for day, _ in dated)
     members: dict[str, list[Judged]] = {name: [] for name in names}
     for day, one in dated:
         members[unit(day)].append(one)
+    return members
+
+
+def _timeline(reviews: Sequence[Judged]) -> tuple[Period, ...]:
     return tuple(
         Period(name, tally(one.stance for one in some), tally(one.label for one in some))
-        for name, some in members.items()
+        for name, some in by_period(reviews).items()
     )
 
 

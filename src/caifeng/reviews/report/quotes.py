@@ -114,8 +114,9 @@ def _cut(one: Judged, start: int, end: int, mark: tuple[int, int]) -> Quote:
     text = passage.lstrip().lstrip("”」）") if mark[0] > start else passage.lstrip()
     start += len(passage) - len(text)
     text = text.rstrip().rstrip("，,；;")
-    review = one.review
-    source = Source(
-        one.place, review.id, review.url, one.text, review.stars, review.published, review.likes, review.subject
-    )
-    return Quote(text, start, start + len(text), (max(mark[0] - start, 0), max(mark[1] - start, 0)), source)
+    return Quote(text, start, start + len(text), (max(mark[0] - start, 0), max(mark[1] - start, 0)), source_of(one))
+
+
+def source_of(one: Judged) -> Source:
+    own = one.review
+    return Source(one.place, own.id, own.url, one.text, own.stars, own.published, own.likes, own.subject)

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import msgspec
 
-from caifeng.errors import CaifengError
-from caifeng.reviews import periods
+from caifeng.errors import CaifengError, NotFoundError
 from caifeng.reviews.analyser import Judged
+from caifeng.reviews.report.building import by_period, side_of
 from caifeng.reviews.report.data import Report, Source
+from caifeng.reviews.report.quotes import source_of
 from caifeng.reviews.words import Vocabulary
 from caifeng.workspace import Workspace
 from caifeng.workspace.background.jobs import folder_of
@@ -37,9 +38,9 @@ class Voice:
     """The category, the words and the polarity of each."""
 
     def side(self, aspect: str | None) -> str:
-        """Its stance, or what it says of an aspect. Both praise and blame make neutral, as in the report."""
-        sides = {polarity for category, _, polarity in self.opinions if category == aspect} - {"neutral"}
-        return self.stance if aspect is None else sides.pop() if len(sides) == 1 else "neutral"
+        """Its stance, or what it says of an aspect."""
+        sides = {polarity for category, _, polarity in self.opinions if category == aspect}
+        return self.stance if aspect is None else side_of(sides)
 
 
 def report(folder: Folder, job: int) -> Report:
@@ -83,7 +84,7 @@ def _line(voice: Voice, places: Iterable[tuple[str, str]]) -> bytes:
 
 def _kept(folder: Folder, job: int, name: str) -> Path:
     if not (folder_of(folder, job) / _REPORT).exists():
-        raise CaifengError(f"Job {job} has made no report.")
+        raise NotFoundError(f"Job {job} has made no report.")
     return folder_of(folder, job) / name
 
 
@@ -101,11 +102,8 @@ def write_report(workspace: Workspace, task: Analyse | AnalyseFilm, folder: Path
 
 def _places(counted: Sequence[Judged], groups: Mapping[str, Sequence[Judged]]) -> list[list[tuple[str, str]]]:
     """Each review's point on the timeline, and its groups."""
-    days = {one.place: periods.day_of(one.review.published) for one in counted if one.review.published}
-    unit = periods.axis(days.values())[0] if days else str
-    places = defaultdict(list)
-    for one in counted:
-        places[one.place].append(("period", unit(days[one.place]) if one.place in days else ""))
+    period = {one.place: name for name, members in by_period(counted).items() for one in members}
+    places = defaultdict(list, {one.place: [("period", period.get(one.place, ""))] for one in counted})
     for name, members in groups.items():
         for one in members:
             places[one.place].append(("group", name))
@@ -113,12 +111,8 @@ def _places(counted: Sequence[Judged], groups: Mapping[str, Sequence[Judged]]) -
 
 
 def _voice(one: Judged, terms: Sequence[str]) -> Voice:
-    review = one.review
-    source = Source(
-        one.place, review.id, review.url, one.text, review.stars, review.published, review.likes, review.subject
-    )
     opinions = tuple((said.category, said.opinion, said.polarity) for said in one.opinions)
-    return Voice(source, one.stance, one.label, tuple(dict.fromkeys(terms)), opinions)
+    return Voice(source_of(one), one.stance, one.label, tuple(dict.fromkeys(terms)), opinions)
 
 
 def _on_film(workspace: Workspace, task: AnalyseFilm) -> tuple[Report, Sequence[Judged]]:

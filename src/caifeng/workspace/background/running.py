@@ -4,13 +4,11 @@ from functools import singledispatch
 from pathlib import Path
 
 from caifeng.errors import CaifengError
-from caifeng.store import revisions
-from caifeng.store.locks import locked
 from caifeng.workspace import Workspace
 from caifeng.workspace.background import tasks
-from caifeng.workspace.background.jobs import CAUGHT_UP, WORD_LISTS, inputs_of
 from caifeng.workspace.background.tasks import Result, Task
 from caifeng.workspace.background.uploads import Uploads
+from caifeng.workspace.catching_up import catch_up
 
 
 def perform(workspace: Workspace, task: Task, result: Result, folder: Path) -> None:
@@ -25,32 +23,6 @@ def perform(workspace: Workspace, task: Task, result: Result, folder: Path) -> N
             workspace.notify(str(error))
 
 
-def catch_up(workspace: Workspace) -> None:
-    """A part that fails, such as for a slip in the user's tag library, does not hold up the others."""
-    from caifeng.workspace import searching
-    from caifeng.workspace.film.shelf import Shelf
-    from caifeng.workspace.shop import evidence
-    from caifeng.workspace.shop.products import vocabulary_of
-
-    problems = []
-    with locked(workspace.path, "catch-up"):
-        latest, word_lists = inputs_of(workspace)
-        for step in (
-            lambda: searching.catch_up(workspace),
-            lambda: workspace.topics.update(),
-            lambda: Shelf(workspace),
-            lambda: evidence.catch_up(workspace, vocabulary_of(workspace)),
-        ):
-            try:
-                step()
-            except CaifengError as error:
-                problems.append(str(error))
-        if problems:
-            raise CaifengError("\n".join(problems))
-        revisions.set_watermark(workspace.database(), CAUGHT_UP, latest)
-        revisions.set_watermark(workspace.database(), WORD_LISTS, word_lists)
-
-
 @singledispatch
 def _do(task: Task, workspace: Workspace, result: Result, folder: Path) -> None:
     raise TypeError(task)
@@ -58,7 +30,7 @@ def _do(task: Task, workspace: Workspace, result: Result, folder: Path) -> None:
 
 @_do.register
 def _catch_up(task: tasks.CatchUp, workspace: Workspace, result: Result, _: Path) -> None:
-    catch_up(workspace)
+    catch_up(workspace, everything=task.everything)
 
 
 @_do.register

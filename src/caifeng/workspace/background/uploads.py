@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import IO
 
-from caifeng.errors import NotFoundError, UsageError
+from caifeng.errors import NotFoundError, StoreError, UsageError
 from caifeng.workspace.folder import Folder
 
 _ID = "[0-9a-f]{16}"
@@ -31,11 +31,15 @@ class Uploads:
             if old.name not in used and time.time() - old.stat().st_mtime > _SECONDS_KEPT_UNUSED:
                 self.remove(old.name)
         place = self._root / secrets.token_hex(8)
-        place.mkdir(mode=0o700, parents=True)
-        for number, (given, stream) in enumerate(files, 1):
-            name = _UNSAFE.sub("_", re.split(r"[/\\]", given)[-1][-_LONGEST_NAME:]) or "_"
-            with (place / (f"{number} {name}" if (place / name).exists() else name)).open("wb") as copy:
-                shutil.copyfileobj(stream, copy)
+        try:
+            place.mkdir(mode=0o700, parents=True)
+            for number, (given, stream) in enumerate(files, 1):
+                name = _UNSAFE.sub("_", re.split(r"[/\\]", given)[-1][-_LONGEST_NAME:]) or "_"
+                with (place / (f"{number} {name}" if (place / name).exists() else name)).open("wb") as copy:
+                    shutil.copyfileobj(stream, copy)
+        except OSError as error:
+            self.remove(place.name)
+            raise StoreError(f"The upload could not be kept: {error.strerror}.") from None
         return place.name
 
     def path(self, id: str) -> Path:

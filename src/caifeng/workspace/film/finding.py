@@ -9,6 +9,7 @@ from unicodedata import normalize
 from caifeng.errors import UsageError
 from caifeng.film.results import Merged, Similar
 from caifeng.film.titles import bare
+from caifeng.records import FilmOrder
 from caifeng.store import films
 from caifeng.text.normalise import separate
 from caifeng.workspace.film.settings import library_of
@@ -28,12 +29,12 @@ def find(
     years: str | None,
     rating: float | None,
     title: str | None,
-    order: films.Order,
+    order: FilmOrder,
 ) -> list[int]:
     if rating is not None and not 0 <= rating <= 10:
         raise UsageError(f"--rating goes from 0 to 10, not {rating}.")
-    if order not in get_args(films.Order):
-        raise UsageError(f"The orders are {', '.join(get_args(films.Order))}, not {order!r}.")
+    if order not in get_args(FilmOrder):
+        raise UsageError(f"The orders are {', '.join(get_args(FilmOrder))}, not {order!r}.")
 
     def keys(given: Sequence[str]) -> list[str]:
         words = [given] if isinstance(given, str) else given

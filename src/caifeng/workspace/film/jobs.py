@@ -32,7 +32,7 @@ from caifeng.workspace.folder import Folder
 if TYPE_CHECKING:
     from caifeng.film.tagging import Method
     from caifeng.output.wording import Language
-    from caifeng.store.films import Order
+    from caifeng.records import FilmOrder
     from caifeng.workspace.film.collecting import Reach
     from caifeng.workspace.film.shelf import Shelf
 
@@ -109,7 +109,7 @@ class FilmJobs:
         years: str | None = None,
         rating: float | None = None,
         title: str | None = None,
-        order: Order = "votes",
+        order: FilmOrder = "votes",
         limit: int = 20,
         offset: int = 0,
     ) -> Found:

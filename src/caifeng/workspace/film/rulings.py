@@ -7,8 +7,8 @@ from caifeng.film.library import OWN_FACET
 from caifeng.film.queries import parse_query
 from caifeng.film.results import Merged
 from caifeng.film.titles import bare
+from caifeng.records import Decision
 from caifeng.store import decisions, films
-from caifeng.store.decisions import Decision
 from caifeng.text.normalise import separate
 from caifeng.workspace.film.settings import library_of
 from caifeng.workspace.film.shelf import Shelf, number_of, numbers_of

@@ -88,11 +88,13 @@ class Shelf:
         found = self.named(query)
         if len(found) == 1:
             return found[0]
-        choices = "".join(f"\n  {label(merged)}" for merged in (found or self.near(query))[:_CANDIDATES])
+        offered = (found or self.near(query))[:_CANDIDATES]
+        lines = "".join(f"\n  {label(merged)}" for merged in offered)
+        choices = {merged.id: label(merged).removeprefix(merged.id).strip() for merged in offered}
         if found:
-            raise UsageError(f"{name} fits {len(found)} films. Give the id of one:{choices}")
-        hint = f" These come close:{choices}" if choices else " `caifeng film get` collects one."
-        raise NotFoundError(f"There is no film or record {name} in the workspace.{hint}")
+            raise UsageError(f"{name} fits {len(found)} films. Give the id of one:{lines}", choices=choices)
+        hint = f" These come close:{lines}" if lines else " `caifeng film get` collects one."
+        raise NotFoundError(f"There is no film or record {name} in the workspace.{hint}", choices=choices)
 
     def reviews(self, merged: Merged) -> list[Review]:
         return list(self._reviews(merged.records.values(), self._own_titles(merged)))
@@ -110,8 +112,8 @@ class Shelf:
 
     def stamp(self, merged: Merged) -> str | None:
         """Changes when the film's reviews do. None if it has none."""
-        count, newest = films.reviews_of(self.db, sorted(_subjects(merged.records.values())))
-        return f"{count}-{newest}" if count else None
+        found = films.reviews_of(self.db, _subjects(merged.records.values())).values()
+        return f"{sum(count for count, _ in found)}-{max(newest for _, newest in found)}" if found else None
 
     def title(self, merged: Merged) -> Title:
         """All that the tagger reads."""
@@ -163,7 +165,7 @@ class Shelf:
             number: {n: cast(Film, records.get(db, n)) for n in members}
             for number, members in groups.members(db, "film", numbers).items()
         }
-        counts = films.review_counts(db, _subjects(film for members in found.values() for film in members.values()))
+        counts = films.reviews_of(db, _subjects(film for members in found.values() for film in members.values()))
         unshared = film_profiles.unshared(db, counts)
         for number, members in found.items():
             titles = sorted({film.title for film in members.values()} & unshared)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from contextlib import closing
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from caifeng.store.locks import locked
 from caifeng.store.salvage import Saved
 from caifeng.store.salvage import salvage as copy_readable
 from caifeng.workspace.folder import Folder
-from caifeng.workspace.upkeep.own_files import new_workspace, own_files
+from caifeng.workspace.upkeep.own_files import new_workspace, own_files, store_of
 
 if TYPE_CHECKING:
     from caifeng.workspace import Workspace
@@ -41,7 +42,7 @@ def check(folder: Folder) -> list[Problem]:
 
 
 def rebuild(workspace: Workspace) -> None:
-    from caifeng.workspace.background.running import catch_up
+    from caifeng.workspace.catching_up import catch_up
 
     db = workspace.database()
     if any(problem.remedy != "rebuild" for problem in check(workspace)):
@@ -52,9 +53,8 @@ def rebuild(workspace: Workspace) -> None:
 
 
 def salvage(folder: Folder, target: str | Path) -> list[Saved]:
-    if not (file := folder.path / FILE_NAME).exists():
-        folder.database()  # which says that there is no workspace
-    with new_workspace(Path(target)) as draft:
+    file = store_of(folder)
+    with new_workspace(Path(os.path.expanduser(target))) as draft:
         with closing(Database(draft)) as db:
             saved = copy_readable(file, db, folder.progress)
         for own in own_files(folder.path):

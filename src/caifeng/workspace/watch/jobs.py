@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -158,6 +159,9 @@ class WatchJobs:
         editing.put(self._workspace, "subjects", name, keys)
 
     def set_price(self, name: str, offers: Words = None, **keys: Unpack[PriceKeys]) -> None:
+        for offer in offers or ():
+            if re.fullmatch(r"[pr]\d+", offer):  # a URL may be watched before it is stored, but our own ids cannot
+                self._workspace.shop.product(offer)
         editing.put(self._workspace, "prices", name, {"offers": offers, **keys})
 
     def set_recipient(self, name: str, url: str) -> None:
