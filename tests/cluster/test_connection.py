@@ -45,7 +45,8 @@ def test_a_cluster_that_is_unfit_and_then_lost(serve, run, workspace, caifeng_as
         site = serve({"/": page("首页", "/next"), "/next": kill})
         ran = run("crawl", site.home, "--delay", 0, "--cluster", cluster.address)
         ended.set()
-    assert (ran.status, ran.err.splitlines()[-1:]) == (1, [f"caifeng: Lost the scheduler at {cluster.address}."])
+    assert ran.status == 1
+    assert ran.err.splitlines()[-1].startswith(f"caifeng: Lost the scheduler at {cluster.address}. Once it is back")
     assert "distributed" not in ran.err
     site.pages["/next"] = page("下一页")
     assert (workspace.crawl(site.home, delay=0).pages, site.paths.count("/")) == (1, 1)

@@ -171,6 +171,28 @@ def test_a_broken_rule_is_found_and_mended(sound, workspace, harm, part):
     assert salvaged(workspace)[0]["pages"] == sound[1]["pages"]
 
 
+@pytest.mark.parametrize(
+    ("table", "harm", "part"),
+    [
+        ("urls", "outcome = 'storef'", "crawls"),
+        ("pages", "title = CAST(x'e58f' AS TEXT)", "pages"),
+        ("pages", "fetched = 1e300", "pages"),
+        ("jobs", "task = substr(task, 2)", "jobs"),
+        ("alerts", "body = CAST(body AS BLOB)", "alerts"),
+        ("placements", "time = 'x'", "results"),
+    ],
+)
+def test_a_garbled_cell_is_found_and_costs_only_its_row(sound, workspace, table, harm, part):
+    workspace.database().run(f"UPDATE {table} SET {harm} WHERE rowid = (SELECT max(rowid) FROM {table})")
+    assert [(problem.part, problem.rows) for problem in workspace.check()] == [(part, 1)]
+    if part == "results":
+        workspace.rebuild()
+        assert (workspace.check(), len(workspace.topics.detect())) == ([], 36)
+    else:
+        rows, lost = salvaged(workspace)
+        assert (len(rows[table]), part in lost) == (len(sound[1][table]) - 1, True)
+
+
 def test_damaged_results_are_rebuilt_with_their_ids_and_the_users_decisions(sound, workspace, run, monkeypatch):
     monkeypatch.setattr(stream, "CHUNK", 100)  # in one piece, as the first time
     for harm in (

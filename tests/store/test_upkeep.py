@@ -1,6 +1,8 @@
 import random
+import sqlite3
 import stat
 import sys
+from contextlib import closing
 from datetime import datetime, timedelta
 from zipfile import ZipFile
 
@@ -48,6 +50,26 @@ def test_a_backup_brings_back_all_but_the_cookies(full, run, tmp_path):
             stat.S_IMODE((tmp_path / name).stat().st_mode) for name in (row["file"], "back", "back/caifeng.sqlite")
         ]
         assert modes == [0o600, 0o700, 0o600]
+
+
+def test_a_backup_is_a_way_back_to_the_older_format(full, tmp_path):
+    before = (full.path / "caifeng.sqlite").read_bytes()
+    assert full.backup(tmp_path / "a.zip").status.reviews == 334
+    assert (full.path / "caifeng.sqlite").read_bytes() == before
+    with (
+        ZipFile(tmp_path / "a.zip") as archive,
+        closing(sqlite3.connect(archive.extract("caifeng.sqlite", tmp_path))) as copy,
+    ):
+        assert copy.execute("SELECT *, (SELECT count(*) FROM pages) FROM pragma_user_version").fetchone() == (1, 94)
+
+
+def test_a_tilde_is_the_home_folder(full, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    full.backup("~/a.zip")
+    full.salvage("~/saved")
+    assert sorted(file.name for file in (tmp_path / "home").iterdir()) == ["a.zip", "saved"]
 
 
 def test_nothing_is_overwritten(full, tmp_path):
@@ -100,6 +122,21 @@ def test_prune_shows_first_and_drops_only_bodies(full, run, tmp_path):
     assert (full.export_file("pages", tmp_path / "a.warc"), full.reread().pages, full.check()) == (0, 0, [])
 
 
+def test_jobs_that_miss_pruned_pages_say_so(full, tmp_path):
+    full.prune(FAR_AHEAD, drop=True)
+    full.notify = (said := []).append
+    full.reread()
+    full.export_file("pages", tmp_path / "a.warc")
+    assert [line.partition(".")[0] for line in said] == ["Pruned pages were left out: 94"] * 2
+
+
+def test_short_pages_give_their_space_back_too(workspace, db):
+    for n in range(200):
+        body = random.Random(n).randbytes(300)
+        pages.add(db, pages.pack(Page(url=f"http://a.example/{n}", body=body, fetched=FAR_AHEAD), Reading()))
+    assert workspace.prune(FAR_AHEAD + timedelta(1), drop=True).freed >= 200 * 250
+
+
 def test_results_are_behind_once_the_search_index_is_dropped(full):
     catch_up(full)
     assert full.jobs.is_current()
@@ -146,7 +183,7 @@ def test_whatever_a_page_held_since_the_date_stays(workspace, db, seed):
     assert workspace.check() == []
 
 
-@pytest.mark.parametrize("age", ["90", "-1d", "soon", "999999w"])
+@pytest.mark.parametrize("age", ["90", "0d", "-1d", "soon", "999999w"])
 def test_an_age_needs_a_unit(full, age):
     with pytest.raises(UsageError, match="such as 90d"):
         full.prune(age, drop=True)

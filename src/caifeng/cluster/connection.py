@@ -86,7 +86,7 @@ class Cluster:
         finally:
             for task in self._vetting.values():
                 task.cancel()
-        self.fail(f"Lost the scheduler at {self.address}.")
+        self.fail(f"Lost the scheduler at {self.address}. Once it is back, run the same command again.")
 
     async def until(self, ready: Callable[[], object]) -> None:
         while not ready():

@@ -1,7 +1,7 @@
 """Opens the workspace's file, brings its format up to date and runs short transactions on it."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,8 @@ Parameters = Sequence[object]
 class Database:
     """A connection for one thread. Any number of them, in any number of processes, may share a file."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, migrate: bool = True) -> None:
+        """A file that is not migrated may be of an older format, and is good only for copying."""
         if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING
             raise StoreError(
                 f"caifeng needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
@@ -45,7 +46,12 @@ class Database:
                 self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
         try:
-            self._migrate()
+            newest = max(int(folder.name) for folder in MIGRATIONS.iterdir() if folder.name.isdigit())
+            outdated = self._format(newest) < newest
+            self.run("PRAGMA synchronous = NORMAL")
+            self.run("PRAGMA cache_size = -32000")
+            if outdated and migrate:
+                self._migrate(newest)
         except BaseException:
             self.close()
             raise
@@ -101,6 +107,10 @@ class Database:
             yield from rows
             after = rows[-1][0]
 
+    def define(self, name: str, test: Callable[[Any], bool]) -> None:
+        """For use in this connection's queries."""
+        self._connection.create_function(name, 1, test, deterministic=True)
+
     def copy_to(self, folder: Path) -> None:
         """As of one moment. Others may write meanwhile."""
         (file := folder / FILE_NAME).touch(mode=0o600, exist_ok=False)
@@ -111,10 +121,13 @@ class Database:
         """In bytes, once the log is written back."""
         return int(self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))
 
-    def shrink(self) -> None:
-        """Gives unused space back to the disk. It writes a copy of the rest, and shuts out other writers."""
+    def shrink(self, *, anyway: bool = False) -> None:
+        """Gives unused space back to the disk. It writes a copy of the rest, and shuts out other writers.
+
+        Short rows leave gaps but no free block, so whoever has dropped some asks for it `anyway`.
+        """
         try:
-            if self.value("PRAGMA freelist_count"):
+            if anyway or self.value("PRAGMA freelist_count"):
                 self.run("VACUUM")
         finally:
             self.run("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -151,19 +164,14 @@ class Database:
         except OSError as error:
             raise StoreError(f"Cannot make a workspace in {folder}: {error.strerror}.") from error
 
-    def _migrate(self) -> None:
-        newest = max(int(folder.name) for folder in MIGRATIONS.iterdir() if folder.name.isdigit())
-        outdated = self._format(newest) < newest
-        self.run("PRAGMA synchronous = NORMAL")
-        self.run("PRAGMA cache_size = -32000")
-        if outdated:
-            with self.transaction():
-                # Asked again under the lock, since another process may have just done it.
-                for number in range(self._format(newest) + 1, newest + 1):
-                    for statement in _statements(MIGRATIONS / str(number)):
-                        self.run(statement)
-                self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
-                self.run(f"PRAGMA user_version = {newest}")
+    def _migrate(self, newest: int) -> None:
+        with self.transaction():
+            # Asked again under the lock, since another process may have just done it.
+            for number in range(self._format(newest) + 1, newest + 1):
+                for statement in _statements(MIGRATIONS / str(number)):
+                    self.run(statement)
+            self.run(f"PRAGMA application_id = {_APPLICATION_ID}")
+            self.run(f"PRAGMA user_version = {newest}")
 
     def _format(self, newest: int) -> int:
         [(owner, number, tables)] = self.run(

@@ -3,12 +3,13 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 
 from caifeng.errors import DamagedError
-from caifeng.store import pages, parts, records, topic_memory
+from caifeng.store import cells, pages, parts, records, topic_memory
 from caifeng.store.database import Database
 
 HIGHEST_ISSUED = """SELECT 'revision' AS name, max(revision) AS highest FROM (
@@ -56,7 +57,7 @@ def damage(db: Database, progress: Callable[[str], None]) -> list[Damage]:
     try:
         with db.snapshot():
             progress("Checking records")
-            found = [*_breaches(db), *_undecodable("records", [f"r{n}" for n in damaged_records(db)])]
+            found = [*_breaches(db), *_garbled(db), *_undecodable("records", [f"r{n}" for n in damaged_records(db)])]
             progress("Checking pages")
             found += _undecodable("page bodies", [_url_of(db, n) for n in damaged_bodies(db)])
             progress("Checking results")
@@ -91,6 +92,12 @@ def _breaches(db: Database) -> Iterator[Damage]:
     for (part, fault), rows in _BREACHES.items():
         if count := db.value(f"SELECT count(*) FROM {rows}"):
             yield Damage(part, fault, count)
+
+
+def _garbled(db: Database) -> Iterator[Damage]:
+    for table in (*chain(*parts.ORIGINALS.values()), *parts.TOPICS, *parts.RESULTS):
+        if count := db.value(f"SELECT count(*) FROM {cells.garbled(db, table)}"):
+            yield Damage(parts.part_of(table), "hold a garbled value", count, table)
 
 
 def _undecodable(part: str, names: list[str]) -> list[Damage]:

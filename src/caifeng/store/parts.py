@@ -1,6 +1,6 @@
 """Which part of a workspace each table belongs to, and how to drop the part that can be rebuilt."""
 
-from caifeng.store import topic_memory, topics
+from caifeng.store import cells, topic_memory, topics
 from caifeng.store.database import Database
 
 ORIGINALS = {
@@ -32,7 +32,7 @@ def part_of(table: str) -> str:
 def drop_results(db: Database) -> None:
     """Jobs then work them out again. Topics that the user decided on stay as they are."""
     with db.transaction():
-        for rows in (*RESULTS, *topic_memory.GARBLED):
+        for rows in (*RESULTS, *topic_memory.GARBLED, *(cells.garbled(db, table) for table in TOPICS)):
             db.run(f"DELETE FROM {rows}")
         for table in TEXT_INDEXES:
             db.run(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")

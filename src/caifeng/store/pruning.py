@@ -33,6 +33,11 @@ def measure(db: Database, before: float) -> Old:
     return Old(*map(int, db.run(sql, (before,))[0]))
 
 
+def pruned(db: Database) -> int:
+    """The pages without a body."""
+    return int(db.value("SELECT count(*) FROM pages JOIN bodies ON bodies.n = body WHERE NOT length(zstd)"))
+
+
 def drop(db: Database, before: float, progress: Callable[[int], None]) -> None:
     """In small steps, which need little room on a disk that is nearly full."""
     db.run("PRAGMA secure_delete = FAST")  # some builds would write as many zeros to the log as they free

@@ -4,12 +4,13 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from caifeng.batches import batched
 from caifeng.errors import CaifengError
-from caifeng.store import integrity, parts, revisions
+from caifeng.store import cells, integrity, parts, revisions
 from caifeng.store.database import Database
 
 _PROBES = 500
@@ -46,6 +47,9 @@ def _count(db: Database, tables: Sequence[str]) -> int:
 
 def _mend(db: Database) -> Iterator[str]:
     """Drops what cannot be decoded and what refers to nothing, and names those tables."""
+    for table in chain(*parts.ORIGINALS.values()):
+        if db.run(f"DELETE FROM {cells.garbled(db, table)} RETURNING 1"):
+            yield table
     for n in integrity.damaged_bodies(db):
         db.run("UPDATE bodies SET zstd = x'' WHERE n = ?", (n,))
         yield "bodies"

@@ -14,6 +14,7 @@ from caifeng.store import corrections, pages, records
 from caifeng.workspace import settings
 from caifeng.workspace.files.results import Imported
 from caifeng.workspace.folder import Folder
+from caifeng.workspace.upkeep.pruning import tell_of_pruned
 
 _BATCH_BYTES, _BATCH_PAGES = 2**21, 50
 
@@ -42,6 +43,7 @@ def reread(folder: Folder, threshold: float, workers: int | None = None, cluster
             result.pages += len(found) + len(complaints)
             folder.progress(f"{result.pages:,} pages read")
     result.tell_of_outdated(folder)
+    tell_of_pruned(folder)
     return result
 
 

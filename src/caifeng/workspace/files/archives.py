@@ -23,6 +23,7 @@ from caifeng.text.urls import canonical
 from caifeng.workspace import settings
 from caifeng.workspace.files.results import Imported
 from caifeng.workspace.folder import Folder
+from caifeng.workspace.upkeep.pruning import tell_of_pruned
 
 _HEADERS = {"content_type": "Content-Type", "etag": "ETag", "last_modified": "Last-Modified"}
 
@@ -54,6 +55,7 @@ def export_warc(folder: Folder, path: Path) -> int:
             f"Left out {private:,} pages that were fetched or saved while signed in."
             " To archive a site's public pages, run `caifeng logout SITE` and crawl it again."
         )
+    tell_of_pruned(folder)
     return written
 
 

@@ -14,7 +14,7 @@ from caifeng.store import integrity
 from caifeng.store.database import FILE_NAME, Database
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.status import Status, status
-from caifeng.workspace.upkeep.own_files import new_workspace, own_files, scratch_beside
+from caifeng.workspace.upkeep.own_files import new_workspace, own_files, scratch_beside, store_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,22 +28,23 @@ class Backup:
 
 
 def backup(folder: Folder, given: str | Path) -> Backup:
-    db, target = folder.database(), _named(Path(given))
+    """In the format that it has, so that a backup made before an upgrade is a way back."""
+    store, target = store_of(folder), _named(Path(given).expanduser())
     _refuse_if_there(target)
-    with scratch_beside(target) as scratch:
-        folder.progress("Copying the workspace")
+    with closing(Database(folder.path, migrate=False)) as db, scratch_beside(target) as scratch:
         try:
+            folder.progress("Copying the workspace")
             db.copy_to(scratch)
-            with Folder(scratch) as copy:
+            folder.progress("Packing the backup")
+            files = _pack(scratch / FILE_NAME, folder.path, draft := scratch / "backup.zip")
+            with Folder(scratch) as copy:  # last, since this migrates it
                 if integrity.damage(copy.database(), folder.progress):
                     raise DamagedError(FILE_NAME)
                 counts = status(copy)
         except DamagedError as error:
-            raise DamagedError(f"No backup was made: the workspace {db.path}") from error
+            raise DamagedError(f"No backup was made: the workspace {store}") from error
         except StoreError as error:
             raise CaifengError(f"{target} could not be written: its disk is full, or refuses writes.") from error
-        folder.progress("Packing the backup")
-        files = _pack(scratch / FILE_NAME, folder.path, draft := scratch / "backup.zip")
         _refuse_if_there(target)
         draft.rename(target)
     if (folder.path / "cookies.txt").exists():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from contextlib import closing
 from dataclasses import dataclass
@@ -54,7 +53,7 @@ def rebuild(workspace: Workspace) -> None:
 
 def salvage(folder: Folder, target: str | Path) -> list[Saved]:
     file = store_of(folder)
-    with new_workspace(Path(os.path.expanduser(target))) as draft:
+    with new_workspace(Path(target).expanduser()) as draft:
         with closing(Database(draft)) as db:
             saved = copy_readable(file, db, folder.progress)
         for own in own_files(folder.path):

@@ -7,9 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from caifeng.errors import CaifengError, UsageError
+from caifeng.store.database import FILE_NAME
+from caifeng.workspace.folder import Folder
 
 # Named one by one, since a workspace may share its folder with anything. Cookies are not among them.
 _PATTERNS = "*.toml *.npz demo-sites.txt posters/* briefings/* jobs/*/* uploads/**/*".split()
+
+
+def store_of(folder: Folder) -> Path:
+    """Its file, which is not opened, and so not migrated."""
+    if not (file := folder.path / FILE_NAME).exists():
+        folder.database()  # which says that there is no workspace
+    return file
 
 
 def own_files(folder: Path) -> list[Path]:

@@ -37,7 +37,7 @@ def prune(folder: Folder, older_than: str | timedelta | datetime, drop: bool) ->
 
             searching.catch_up(folder)
         folder.progress("Giving the space back")
-        db.shrink()
+        db.shrink(anyway=old.size > 0)
     except DamagedError:
         raise
     except StoreError:
@@ -49,6 +49,11 @@ def prune(folder: Folder, older_than: str | timedelta | datetime, drop: bool) ->
     return Pruned(before, *old, True, max(size - db.size(), 0))
 
 
+def tell_of_pruned(folder: Folder) -> None:
+    if count := pruning.pruned(folder.database()):
+        folder.notify(f"Pruned pages were left out: {count:,}. Crawl or import them again to get them back.")
+
+
 def _moment(older_than: str | timedelta | datetime) -> datetime:
     if isinstance(older_than, datetime):
         return older_than
@@ -56,4 +61,4 @@ def _moment(older_than: str | timedelta | datetime) -> datetime:
         age = length(older_than) if isinstance(older_than, str) else older_than
         return (datetime.now(BEIJING) - age).replace(microsecond=0)
     except (CaifengError, OverflowError):
-        raise UsageError(f"Give an age with its unit, such as 90d or 12w, not {older_than!r}.") from None
+        raise UsageError(f"Give an age above zero with its unit, such as 90d or 12w, not {older_than!r}.") from None
