@@ -34,6 +34,12 @@ def test_a_reader_that_stops_early_gets_no_complaint(reviews):
         assert process.stderr.read() == b""
 
 
+def test_ctrl_c_while_it_loads_is_no_traceback(run, tmp_path):
+    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt", encoding="utf-8")
+    ran = run("status", env={"PYTHONPATH": str(tmp_path)})
+    assert (ran.status, ran.err) == (130, "")
+
+
 def test_a_wrong_call_exits_with_2(run):
     ran = run("crawl", "not a url")
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)

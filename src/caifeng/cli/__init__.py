@@ -59,8 +59,6 @@ def main() -> None:
     try:
         try:
             build(*sys.argv[1:2])(prog_name="caifeng")
-        except KeyboardInterrupt:  # before Typer has begun
-            sys.exit(130)
         finally:
             gc.freeze()  # a last collection on the way out would be wasted
             sys.stdout.flush()
