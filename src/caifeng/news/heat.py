@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from statistics import median
 from typing import Any, NamedTuple
@@ -43,14 +43,15 @@ class Sightings:
         places = {name: place for place, name in enumerate(dict.fromkeys([None, *sources]))}
         types = int, int, bool, int, float, int, int
         arrays: list[Any] = list(map(np.array, [*numbers, list(map(places.__getitem__, sources))], types))
-        given = cls(*[*arrays, list(places)])
+        arrays.append(list(places))
+        given = cls(*arrays)
         return given[given.time.argsort(kind="stable")]
 
     def __len__(self) -> int:
         return len(self.time)
 
     def __getitem__(self, rows: np.ndarray) -> "Sightings":
-        return Sightings(*[*(getattr(self, column.name)[rows] for column in fields(self)[:-1]), self.names])
+        return replace(self, **{column.name: getattr(self, column.name)[rows] for column in fields(self)[:-1]})
 
     def by_topic(self, topics: Iterable[int]) -> dict[int, "Sightings"]:
         order = self.topic.argsort(kind="stable")

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 
 from caifeng.crawl.report import HostReport
+from caifeng.errors import CaifengError, UsageError
 from caifeng.film.results import Found
 from caifeng.records import BEIJING, Outcome, Record, Visited
 from caifeng.shop.results import Product
@@ -67,6 +69,10 @@ def goods_named(workspace: Workspace, words: str, limit: int) -> list[Product]:
     from caifeng.shop.queries import parse
     from caifeng.workspace.shop.products import vocabulary_of
 
-    return (
-        list(workspace.shop.search(words, limit=limit).results) if parse(words, vocabulary_of(workspace)).kind else []
-    )
+    try:
+        known = vocabulary_of(workspace)
+    except CaifengError:  # a slip in the user's word list, which the page's notice names
+        return []
+    with suppress(UsageError):  # such as a budget that ends below its start
+        return list(workspace.shop.search(words, limit=limit).results) if parse(words, known).kind else []
+    return []

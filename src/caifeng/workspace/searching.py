@@ -59,7 +59,8 @@ def find(folder: Folder, words: str, kind: str | None, limit: int) -> list[Hit]:
 
 def _hit(number: int | None, found: Record | Page, wanted: Sequence[str]) -> Hit:
     title, (prose, *facts) = _texts(found)
-    snippets = [snippet(text or "", wanted) for text in (prose, title, " · ".join(filter(None, facts)))]
+    heading = None if isinstance(found, Review) else title  # its words say more than its subject's name again
+    snippets = [snippet(text or "", wanted) for text in (prose, heading, " · ".join(filter(None, facts)))]
     shown = next((one for one in snippets if one.highlights), snippets[0])
     if not isinstance(found, Record):
         return Hit("page", None, found.url, title, *shown, None, None, None)
