@@ -6,15 +6,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from caifeng.errors import CaifengError, UsageError
-from caifeng.records import BEIJING, Offer
+from caifeng.records import BEIJING, Offer, Review
 from caifeng.shop.prices import cheapest
-from caifeng.store import records
+from caifeng.store import groups, records
+from caifeng.store.locks import locked
 
 NOW = datetime.now(BEIJING)
 
 
 def offer(id, title, price=None, **fields):
-    return Offer(id=id, url=f"https://shop.example/{id}", title=title, price=price and Decimal(price), **fields)
+    fields = {"url": f"https://shop.example/{id}", **fields}
+    return Offer(id=id, title=title, price=price and Decimal(price), **fields)
 
 
 def store(db, *offers):
@@ -136,6 +138,45 @@ def test_corrections_and_ids_outlast_new_offers_and_a_rebuild(shop, workspace, d
     assert ids(shop.join("b", "a")) == ["d", "b", "a", "c"]
 
 
+def test_ranking_does_not_depend_on_other_records(shop, db):
+    before = [own.score for own in shop.search("华为 p70 256g").results]
+    records.add(db, records.pack([Review(text=f"好看{n}") for n in range(500)], "test", NOW))
+    store(db, offer("pot", "九阳 电饭煲 4L", 290))
+    store(db, offer("fan", "美的 风扇", 90))
+    assert [own.score for own in shop.search("华为 p70 256g").results] == pytest.approx(before, abs=0.01)
+
+
+def test_nothing_can_clear_the_index_while_offers_are_taken_in(shop, workspace):
+    def intrude(_):
+        with locked(workspace.path, "shop", refusal="busy"):
+            pass
+
+    workspace.progress = intrude
+    with pytest.raises(CaifengError, match="busy"):
+        shop.search("手机")
+
+
+def test_a_product_that_is_being_regrouped_says_so(shop, workspace, db):
+    id = shop.product("a").id
+    groups.clear(db, "product")
+    workspace.as_is = True
+    with pytest.raises(CaifengError, match="being regrouped"):
+        shop.product(id)
+
+
+def test_an_id_that_two_shops_use_is_not_taken_for_words(shop, db):
+    store(db, offer("a", "小米 15 手机", 3000, site="suning", url=None))
+    with pytest.raises(CaifengError, match="Several products"):
+        shop.compare(["a", "mi"])
+
+
+def test_the_thing_that_is_named_comes_before_sets_namesakes_and_other_kinds(workspace, db):
+    titles = "星图绘制+星图测量入门教程 套装", "星图绘制", "观星手册 星图绘制 教程", "婴儿小夜灯", "美加净 沐浴露"
+    store(db, *(offer(str(n), title) for n, title in enumerate(titles)))
+    assert found(workspace.shop, "星图绘制")[0] == found(workspace.shop, "星图绘制的书")[0] == ["1"]
+    assert found(workspace.shop, "婴儿沐浴露")[0] == ["4"]
+
+
 def test_twins_find_each_other_among_many_accessories(workspace, db):
     store(db, *(offer(f"c{n}", f"苹果 iPhone 11 手机壳 {'红橙黄绿青蓝紫黑'[n]}鹿K{n}") for n in range(8)))
     store(
@@ -180,6 +221,6 @@ def test_live_stores_what_shops_show_and_names_those_that_refuse(workspace, serv
 
 
 def test_the_commands(shop, run):
-    assert "¥3,900.00" in run("shop", "search", "华为", "手机").out
+    assert "¥3,900 " in run("shop", "search", "华为", "手机").out
     assert [len(row["listings"]) for row in run("shop", "match", "--json").rows] == [3]
     assert "8GB 256GB" in run("shop", "show", "r1").out

@@ -11,7 +11,6 @@ from caifeng.cli.common import ColumnOption, JsonOption, WorkspaceOption, chosen
 from caifeng.errors import UsageError
 
 if TYPE_CHECKING:
-    from caifeng.records import Offer
     from caifeng.shop.results import Answer, Listing, Product
     from caifeng.workspace.shop.jobs import SearchOptions
 
@@ -165,17 +164,15 @@ def _reading(answer: "Answer") -> str:
 
 
 def _price(listing: "Listing") -> str:
+    from caifeng.shop.prices import money
+
     offer, unit = listing.offer, listing.unit_price
     others = {"list": offer.list_price} if offer.list_price and offer.list_price != offer.price else {}
-    notes = [f"{_money(offer, unit.amount)} / {unit.per}"] if unit else []
-    notes += [f"{name} {_money(offer, price)}" for name, price in (others | dict(offer.conditional_prices)).items()]
+    notes = [f"{money(offer, unit.amount)} / {unit.per}"] if unit else []
+    notes += [f"{name} {money(offer, price)}" for name, price in (others | dict(offer.conditional_prices)).items()]
     notes += ["out of stock"] * (offer.in_stock is False)
-    plain = "no price" if offer.price is None else _money(offer, offer.price)
+    plain = "no price" if offer.price is None else money(offer, offer.price)
     return f"{plain} ({', '.join(notes)})" if notes else plain
-
-
-def _money(offer: "Offer", amount: object) -> str:
-    return f"¥{amount:,.2f}" if offer.currency in (None, "CNY") else f"{amount:,.2f} {offer.currency}"
 
 
 def _source(listing: "Listing") -> str:

@@ -56,7 +56,7 @@ class Judged(msgspec.Struct, frozen=True, gc=False):
 
 
 class Analyser:
-    """`domain` overrides that of each review. `model` is a trained model's file, and `aspects` extends the lists.
+    """`domain` overrides that of each review. `model` is a trained model or its file, and `aspects` extends the lists.
 
     `guess` is shown the first reviews that have no domain, and its answer serves for all such. `map` does the
     reading.
@@ -66,7 +66,7 @@ class Analyser:
         self,
         domain: Domain | None = None,
         *,
-        model: str | Path | None = None,
+        model: str | Path | sentiment.Model | None = None,
         aspects: str | Path | None = None,
         guess: Callable[[Sequence[Review]], Domain | None] | None = None,
         map: Map = map,
@@ -74,7 +74,7 @@ class Analyser:
         self._map = map
         self._domain, self._guess = domain, None if domain else guess
         self._guessed: Domain | None = None
-        self._model = sentiment.load(model) if model else None
+        self._model = model if isinstance(model, sentiment.Model) else sentiment.load(model) if model else None
         self._aspects = Path(aspects) if aspects else None
         self._lexicons: dict[Domain | None, Lexicon] = {}
 

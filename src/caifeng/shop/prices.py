@@ -27,6 +27,19 @@ def in_yuan(offer: Offer) -> bool:
     return offer.currency in (None, "CNY")
 
 
+def yuan(amount: Decimal) -> str:
+    return f"¥{_figures(amount)}"
+
+
+def money(offer: Offer, amount: Decimal) -> str:
+    """In the offer's currency."""
+    return yuan(amount) if in_yuan(offer) else f"{_figures(amount)} {offer.currency}"
+
+
+def _figures(amount: Decimal) -> str:
+    return f"{amount:,.2f}".removesuffix(".00")
+
+
 def cheapest(listings: Iterable[Listing]) -> Listing | None:
     """By what anyone pays. An unknown price is not the cheapest, and unknown stock is not out of stock."""
     on_sale = (own for own in listings if own.offer.price is not None and own.offer.in_stock is not False)

@@ -52,6 +52,7 @@ class Vocabulary:
         self.with_memory, self.printings = frozenset(lists["with_memory"]), either(lists["printings"])
         self.grades, self.shops = _names(lists["grades"]), _names(lists["shops"])
         self.standards, self.units, self.pieces = (either(lists[name]) for name in ("standards", "units", "pieces"))
+        self.measured = re.compile(rf"(?<![大高长])(?:{either(lists['measured'])})$")
         self.aside = re.compile(rf"(?:{either(lists['asides'])})[^ ,;()【】|]*")
         self.divisions = frozenset(lists["divisions"])
         choices = lists["choices"] | lists["divisions"]

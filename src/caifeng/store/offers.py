@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from caifeng.store import revisions
 from caifeng.store.database import Database
 
+_COUNT = "number of offers"
 _ORDERS = {
     "price": "price IS NULL, sold_out, price",
     "unit-price": "unit_price IS NULL, sold_out, unit_price",
@@ -42,8 +44,16 @@ def clear(db: Database) -> None:
 
 
 def count(db: Database) -> int:
-    """At least as many as there are, without a pass over them."""
-    return db.value("SELECT max(record) FROM offer_facts") or 0
+    """As of the last `recount`, if there has been one."""
+    return revisions.watermark(db, _COUNT) or _counted(db)
+
+
+def recount(db: Database) -> None:
+    revisions.set_watermark(db, _COUNT, _counted(db))
+
+
+def _counted(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM offer_facts"))
 
 
 def titles(db: Database, records: Iterable[int]) -> dict[int, bytes]:

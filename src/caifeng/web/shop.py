@@ -8,8 +8,7 @@ from fastapi import APIRouter, Depends, Form, Query, Response
 from caifeng.errors import UsageError
 from caifeng.shop.advice import pages as advice_pages
 from caifeng.shop.advice.results import Advice, Comparison
-from caifeng.shop.advice.sentences import money
-from caifeng.shop.prices import cheapest, in_yuan
+from caifeng.shop.prices import cheapest, in_yuan, money
 from caifeng.shop.results import Order, Price, Product
 from caifeng.shop.results import Query as ReadQuery
 from caifeng.web.context import LATER, ForProducts, Number, Paged, Wanted, Ws

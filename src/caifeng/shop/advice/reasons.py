@@ -10,13 +10,23 @@ from caifeng.shop.advice.weighing import Evidence
 
 _MISREAD = 0.1
 """A smaller share of complaints may be no more than the analyser's mistakes."""
-_QUOTES, _DOUBT = 2, 6
+_QUOTES, _DOUBT, _ASPECTS = 2, 6, 10
 
 
 def strengths(own: Evidence) -> list[str]:
     """The most praised first."""
     praised = sum(own.praised.values(), Counter[str]())
     return [category for category, _ in praised.most_common() if not own.is_faulted(category)]
+
+
+def most_judged(bodies: Sequence[Evidence]) -> list[str]:
+    """Each product has an equal say, however many reviews it has."""
+    shares: Counter[str] = Counter()
+    for body in bodies:
+        names = (name for name in body.categories() if name not in terms.listed("incidental"))
+        voices = Counter({name: body.voices(name) for name in names})
+        shares.update({name: 50 + 1000 * count // voices.total() for name, count in voices.items() if count})
+    return [name for name, _ in shares.most_common(_ASPECTS)]
 
 
 def standing(own: Evidence, category: str, quotes: Sequence[Quotes], lift: float | None = None) -> Standing:

@@ -5,11 +5,10 @@ from decimal import Decimal
 from itertools import islice
 
 from caifeng.output.wording import Wording, per_cent
-from caifeng.records import Offer
 from caifeng.shop.advice import facts, terms
 from caifeng.shop.advice.results import Advice, Basis, Comparison, Pick, Specification, Standing
 from caifeng.shop.advice.scoring import MANY_PRODUCTS
-from caifeng.shop.prices import in_yuan
+from caifeng.shop.prices import money, yuan
 from caifeng.shop.results import Listing, Price
 
 _TAGS, _NOTABLE = 3, 1.25
@@ -38,8 +37,8 @@ class Sentences:
             "kind": query.kind,
             "brand": query.brand,
             "without": self._t("page.comma").join((*need.without, *need.shunned)),
-            "least": query.least and _yuan(query.least),
-            "most": query.most is not None and _yuan(query.most),
+            "least": query.least and yuan(query.least),
+            "most": query.most is not None and yuan(query.most),
             "words": query.words not in (query.kind, query.brand) and query.words,
             "liked": self._t("page.comma").join("/".join(group) for group in (*need.sort, *need.liked)),
             "aspects": self._names(need.aspects),
@@ -166,11 +165,3 @@ class Sentences:
 
 def _variant(listing: Listing) -> str:
     return f"{listing.variant} {money(listing.offer, listing.offer.price or Decimal())}".strip()
-
-
-def _yuan(amount: Decimal) -> str:
-    return f"¥{amount:,.2f}".removesuffix(".00")
-
-
-def money(offer: Offer, amount: Decimal) -> str:
-    return _yuan(amount) if in_yuan(offer) else f"{amount:,.2f} {offer.currency}"

@@ -1,7 +1,6 @@
 """Which aspects a few words name, as in a need or in a shop's review tag."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -11,15 +10,15 @@ from typing import Any
 from caifeng.reviews.aspects import OTHER, OVERALL, Lexicon, lexicon
 from caifeng.reviews.aspects.tokens import Scanner, Token
 from caifeng.shop.vocabulary import Vocabulary
+from caifeng.text.files import bundled_toml
 
 ASPECTS = Path(__file__).with_name("aspects.toml")
 NAMING = ("aspect", "trait")
 JUDGING = ("opinion", "measure", "modal")
 
 
-@cache
 def _lists() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("needs.toml").read_text("utf-8"))
+    return bundled_toml(__file__, "needs.toml")
 
 
 @cache

@@ -8,23 +8,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from caifeng.errors import CaifengError, UsageError
+from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.output.wording import Language
 from caifeng.shop import prices
-from caifeng.shop.advice import facts, reasons, terms
+from caifeng.shop.advice import choosing, facts, reasons
 from caifeng.shop.advice.keywords import loosened
 from caifeng.shop.advice.needs import read_need
 from caifeng.shop.advice.results import Advice, Compared, Comparison, Need, Pick
 from caifeng.shop.advice.scoring import Contender, Field, bearing
-from caifeng.shop.advice.uses import holds
-from caifeng.shop.advice.weighing import Evidence
 from caifeng.shop.queries import parse
 from caifeng.shop.results import Listing, Product
-from caifeng.shop.titles import spelled
 from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import groups, ledger, offers
 from caifeng.store.database import Database
-from caifeng.text.words import words
 from caifeng.workspace.shop import search as shop_search
 from caifeng.workspace.shop.candidates import Candidate, contenders, evidence_on, fitting, quotes_on
 from caifeng.workspace.shop.evidence import catch_up
@@ -35,7 +31,7 @@ if TYPE_CHECKING:
     from caifeng.workspace import Workspace
 
 _MOST_PICKS, _MOST_COMPARED = 50, 8
-_STRENGTHS, _ASPECTS = 2, 10
+_STRENGTHS = 2
 _AS_GOOD, _HUMBLE = 0.97, 0.5
 _FEW = 3
 """Fewer voices than this on an aspect are next to nothing."""
@@ -54,23 +50,15 @@ def recommend(workspace: Workspace, text: str, limit: int) -> Advice:
     candidates = fitting(db, known, need) or fitting(db, known, loose)
     better = bearing(need, facts.of_kind(need.query.kind or _commonest_kind(candidates), known))
     rivals = contenders(db, known, candidates, [facts.every()[key] for key in better])
-    field, spoken_of, places = Field(need, better, rivals), False, []
-    for n, own in enumerate(rivals):
-        body = own.evidence
-        told = [name for name in need.aspects if body.voices(name) or field.is_told(own, name)]
-        if any(body.sides(None)) and (told or not need.aspects):
-            spoken_of = True
-            if not any(map(body.is_faulted, need.aspects)):
-                # An unknown price is not within a budget, so such goods only fill the list.
-                places.append((need.has_budget() and own.price is None, -field.score(own), n))
-    if best := [n for *_, n in sorted(places)[:limit]]:
+    field = Field(need, better, rivals)
+    if best := choosing.ranked(need, field, rivals)[:limit]:
         picks = [_pick(db, need, field, candidates[n], rivals[n]) for n in best]
-        unmet = _unmet(
-            need, " ".join([*(rivals[n].text for n in best), *(pick.title.lower() for pick in picks)]), known
-        )
-        return Advice(text, need, len(candidates), unmet, picks, None)
+        titles = " ".join([*(rivals[n].text for n in best), *(pick.title.lower() for pick in picks)])
+        return Advice(text, need, len(candidates), choosing.unmet(need, titles, known), picks, None)
+    if any(choosing.spoken_of(need, field, own) for own in rivals):
+        return Advice(text, need, len(candidates), (), [], "praise")
     exist = candidates or fitting(db, known, loose, judged_only=False)
-    return Advice(text, need, len(candidates), (), [], "praise" if spoken_of else "evidence" if exist else "products")
+    return Advice(text, need, len(candidates), (), [], "evidence" if exist else "products")
 
 
 def _commonest_kind(candidates: Sequence[Candidate]) -> str | None:
@@ -100,14 +88,6 @@ def _pick(db: Database, need: Need, field: Field, candidate: Candidate, own: Con
     )
 
 
-def _unmet(need: Need, titles: str, known: Vocabulary) -> tuple[str, ...]:
-    named = [own._replace(name=" ") for own in known.mentions(need.query.words) if own.role in ("brand", "kind")]
-    asked = (word for word in words(spelled(need.query.words, named)) if len(word) > 1)
-    numbers, joined = re.findall(r"\d+", titles), titles.replace(" ", "")
-    lacking = (group[0] for group in (*need.sort, *need.liked) if not holds(titles, group))
-    return (*(word for word in asked if word not in (numbers if word.isdigit() else joined)), *lacking)
-
-
 def compare(workspace: Workspace, names: Sequence[str]) -> Comparison:
     if isinstance(names, str) or not 2 <= len(names) <= _MOST_COMPARED:
         raise UsageError(f"Name 2 to {_MOST_COMPARED} products, as in: caifeng shop compare p3 p8.")
@@ -120,7 +100,7 @@ def compare(workspace: Workspace, names: Sequence[str]) -> Comparison:
     bodies, products = evidence_on(db, candidates), [_product(db, own) for own in candidates]
     variants = [_variants(product) for product in products]
     shared = next((name for name in variants[0] if name and all(name in own for own in variants)), None)
-    categories, compared = _most_judged(bodies), []
+    categories, compared = reasons.most_judged(bodies), []
     for candidate, product, body, own in zip(candidates, products, bodies, variants, strict=True):
         cheapest, quotes = own[shared] if shared else prices.cheapest(own.values()), quotes_on(db, candidate)
         compared.append(
@@ -142,7 +122,7 @@ def _named(workspace: Workspace, db: Database, known: Vocabulary, name: str) -> 
     """By an id or a URL; else the most offered of the products that the words fit best."""
     try:
         number = ledger.resolve(db, "product", workspace.shop.product(name).id or "")
-    except CaifengError:
+    except NotFoundError:
         if not any(map(str.isalpha, name)) or re.fullmatch(r"[pr]\d+|\w+:\S+", name.strip()):
             raise
         if not (found := fitting(db, known, Need(parse(name, known), ()), judged_only=False)):
@@ -157,16 +137,6 @@ def _variants(product: Product) -> dict[str, Listing]:
     names = dict.fromkeys(listing.variant for listing in product.listings)
     found = {name: prices.cheapest(own for own in product.listings if own.variant == name) for name in names}
     return {name: listing for name, listing in found.items() if listing}
-
-
-def _most_judged(bodies: Sequence[Evidence]) -> list[str]:
-    """Each product has an equal say, however many reviews it has."""
-    shares: Counter[str] = Counter()
-    for body in bodies:
-        names = (name for name in body.categories() if name not in terms.listed("incidental"))
-        voices = Counter({name: body.voices(name) for name in names})
-        shares.update({name: 50 + 1000 * count // voices.total() for name, count in voices.items() if count})
-    return [name for name, _ in shares.most_common(_ASPECTS)]
 
 
 def save(result: Advice | Comparison, output: Path, language: Language) -> None:

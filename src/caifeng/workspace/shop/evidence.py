@@ -12,13 +12,14 @@ from caifeng.batches import batched
 from caifeng.records import Offer, Review
 from caifeng.reviews.analyser import Analyser
 from caifeng.reviews.aspects import opinions
-from caifeng.reviews.lexicon import DATA
+from caifeng.reviews.sentiment import bundled
 from caifeng.shop.advice import terms
 from caifeng.shop.advice.evidence import Reviewed, TagReader, reviewed
 from caifeng.shop.titles import Title, read
 from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import evidence, groups, ledger, records, revisions
 from caifeng.store.database import Database
+from caifeng.store.locks import locked
 from caifeng.store.records import Stored
 from caifeng.version import __version__
 from caifeng.workspace.folder import Folder
@@ -43,9 +44,14 @@ def catch_up(folder: Folder, known: Vocabulary, kind: str | None = None) -> None
     """With a `kind`, the reviews of goods that are plainly of another are left for later."""
     if folder.as_is:
         return
-    db = folder.database()
-    latest = revisions.latest(db)
+    latest = revisions.latest(folder.database())
     products.catch_up(folder, known)
+    with locked(folder.path, "shop"):
+        _catch_up(folder, known, kind, latest)
+
+
+def _catch_up(folder: Folder, known: Vocabulary, kind: str | None, latest: int) -> None:
+    db = folder.database()
     reader = crc32(f"{__version__} {known.digest} {Reviewed.__struct_fields__}".encode())
     if revisions.watermark(db, "evidence reader") != reader:
         with db.transaction():
@@ -58,7 +64,7 @@ def catch_up(folder: Folder, known: Vocabulary, kind: str | None = None) -> None
     revisions.set_watermark(db, "evidence of offers", latest)
     names = [name for name, title in evidence.outdated(db, seen) if _may_be(kind, title, known)]
     # The linear model is enough: most reviews of goods have stars, and it only chooses between quotations.
-    done, analyser = 0, Analyser("shop", model=DATA / "shop.npz")
+    done, analyser = 0, Analyser("shop", model=bundled("shop", quick=True))
     for family, batch in _batches(db, names, known):
         _take_reviews(db, batch, family, analyser)
         folder.progress(f"Read {(done := done + sum(len(own.reviews) for own in batch)):,} reviews")

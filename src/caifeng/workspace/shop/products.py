@@ -17,6 +17,7 @@ from caifeng.shop.titles import Summary, Title, read_offer
 from caifeng.shop.vocabulary import Vocabulary, vocabulary
 from caifeng.store import decisions, groups, ledger, offers, records, revisions
 from caifeng.store.database import Database
+from caifeng.store.locks import locked
 from caifeng.store.records import Stored
 from caifeng.text.files import read_text
 from caifeng.text.normalise import fold
@@ -59,6 +60,13 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
         return
     db = folder.database()
     reader = _hashed(f"{__version__} {known.digest} {Title.__struct_fields__}")
+    if (revisions.watermark(db, "title reader"), revisions.watermark(db, "product")) != (reader, revisions.latest(db)):
+        with locked(folder.path, "shop"):
+            _catch_up(folder, known, reader)
+
+
+def _catch_up(folder: Folder, known: Vocabulary, reader: int) -> None:
+    db = folder.database()
     if revisions.watermark(db, "title reader") != reader:
         with db.transaction():
             offers.clear(db)
@@ -77,12 +85,18 @@ def catch_up(folder: Folder, known: Vocabulary) -> None:
         for decision in reversed(decisions.newest_first(db, "product", revisions.watermark(db, "product decisions"))):
             _Products(db, known).obey(decision)
         revisions.set_watermark(db, "product decisions", revisions.latest(db))
+        if done:
+            offers.recount(db)
         revisions.set_watermark(db, "product", max(latest, revisions.watermark(db, "product")))
 
 
 def named(db: Database, name: str) -> tuple[int, int | None]:
     """The product that a name stands for, and the offer if it names one."""
     if number := ledger.resolve(db, "product", name):
+        if not groups.members_of(db, "product", number):
+            raise CaifengError(
+                f"Products are being regrouped, and {name} is not back yet. `caifeng shop match` finishes it."
+            )
         return number, None
     spelled = name.strip().lower().removeprefix("r")
     is_record = spelled != name.strip().lower() and spelled.isdecimal() and len(spelled) < 19
@@ -111,8 +125,6 @@ class _Products:
 
     def take(self, batch: Sequence[tuple[Stored[Offer], Title]]) -> None:
         db = self._db
-        seen = revisions.watermark(db, "product")  # another process may be at the same work
-        batch = [(row, title) for row, title in batch if row.revision > seen]
         facts = {row.n: _facts(row, title) for row, title in batch}
         offers.save_facts(db, facts.values())
         earlier = titles_of(db, (row.n for row, _ in batch))
@@ -125,7 +137,7 @@ class _Products:
         for n, title in fresh.items():
             if n not in earlier or self._leaves(n, title):
                 self._place(n, Priced(title, facts[n].price))
-        revisions.set_watermark(db, "product", batch[-1][0].revision if batch else seen)
+        revisions.set_watermark(db, "product", batch[-1][0].revision)
 
     def obey(self, decision: Decision) -> None:
         ours, theirs = (groups.number_of(self._db, "product", n) for n in decision[1:])

@@ -46,7 +46,12 @@ def rebuild(workspace: Workspace) -> None:
     db = workspace.database()
     if any(problem.remedy != "rebuild" for problem in check(workspace)):
         raise DamagedError(f"Nothing was rebuilt: what the results of {db.path} are made from")
-    with locked(workspace.path, "catch-up"), locked(workspace.path, "topics"), locked(workspace.path, "films"):
+    with (
+        locked(workspace.path, "catch-up"),
+        locked(workspace.path, "topics"),
+        locked(workspace.path, "films"),
+        locked(workspace.path, "shop"),
+    ):
         parts.drop_results(db)
     catch_up(workspace)
 

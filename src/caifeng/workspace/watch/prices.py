@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from decimal import Decimal
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -13,7 +12,7 @@ from caifeng.errors import CaifengError
 from caifeng.output.wording import Wording
 from caifeng.records import Offer, Outcome
 from caifeng.shop import price_changes
-from caifeng.shop.prices import in_yuan
+from caifeng.shop.prices import in_yuan, money
 from caifeng.shop.results import Price
 from caifeng.store import crawls, outcomes, records, watching
 from caifeng.text.urls import canonical
@@ -76,12 +75,12 @@ def _judge(workspace: Workspace, watched: WatchedPrice, target: _Target, now: da
         cause = trouble(db, url) if url else t("alerts.no_url")
         lines = [t("alerts.cause", cause=cause or t("alerts.no_price" if visit else "alerts.no_answer"))]
         if offer and last:
-            lines[:0] = _label(offer), t("alerts.last_price", price=_money(last.price, offer), when=last.observed)
+            lines[:0] = _label(offer), t("alerts.last_price", price=money(offer, last.price), when=last.observed)
         notice = Notice("stale", t("alerts.stale", name=watched.name), "\n".join(lines), url)
         yield Raised(watched.name, f"stale {n or url} {last and last.observed}", notice, watched.to)
     elif offer.in_stock is not False and (found := _change(watched, offer, price_changes.steps(history), t)):
         kind, since, lines = found
-        title = t(f"alerts.{kind}", name=watched.name, price=_money(last.price, offer))
+        title = t(f"alerts.{kind}", name=watched.name, price=money(offer, last.price))
         notice = Notice(kind, title, "\n".join([_label(offer), *lines]), url)
         yield Raised(watched.name, f"price {n} {since}", notice, watched.to)
 
@@ -98,11 +97,11 @@ def _change(
     rise = price_changes.rise_before(prices)
     lines = []
     if under and watched.under:
-        lines.append(t("alerts.target", target=_money(watched.under, offer)))
+        lines.append(t("alerts.target", target=money(offer, watched.under)))
     if low:
-        lines.append(t("alerts.lowest", n=ceil(low.period / timedelta(days=1)), earlier=_money(low.earlier, offer)))
+        lines.append(t("alerts.lowest", n=ceil(low.period / timedelta(days=1)), earlier=money(offer, low.earlier)))
     if rise:
-        before, peak, saving = (_money(amount, offer) for amount in (rise.before, rise.peak, rise.before - price))
+        before, peak, saving = (money(offer, amount) for amount in (rise.before, rise.peak, rise.before - price))
         phrase = "alerts.less_saving" if price < rise.before else "alerts.no_saving"
         lines.append(t(phrase, before=before, peak=peak, saving=saving, when=rise.when))
     false_sale = rise and price >= rise.before
@@ -116,8 +115,3 @@ def _change(
 
 def _label(offer: Offer) -> str:
     return " · ".join(filter(None, (offer.title, offer.seller or offer.site)))
-
-
-def _money(amount: Decimal, offer: Offer) -> str:
-    figures = f"{amount:,.2f}".removesuffix(".00")
-    return f"¥{figures}" if in_yuan(offer) else f"{figures} {offer.currency}"
