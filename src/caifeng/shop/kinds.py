@@ -10,11 +10,12 @@ from caifeng.shop.vocabulary import Mention, Vocabulary
 BOOK, _ACCESSORY, _COMPUTER = "图书", "配件", "电脑"
 _MEMORY_PAIR = re.compile(MEMORY_PAIR)
 _SPECIFIED = re.compile(
-    r"(?<![a-z\d])[ir][3579](?![a-z\d])|\d[gb]内存|酷睿|奔腾|赛扬|锐龙|独显|核显|[双四六八]核|wlan版|a1\dx?芯片"
+    r"i(?<![a-z\d]i)[3579](?![a-z\d])|r(?<![a-z\d]r)[3579](?![a-z\d])|内(?<=\d[gb]内)存|核(?<=[双四六八]核)"
+    r"|酷睿|奔腾|赛扬|锐龙|独显|核显|wlan版|a1\dx?芯片"
 )
 _FITTING = re.compile(r"[壳套膜包罩垫架](?![装餐件邮含机组])|专用(?= |$)")
 """After a kind, these make a thing for it."""
-_PUBLISHED = re.compile(r"第 ?[\d一二三四五六七八九十]{1,3} ?[版卷]|97[89]\d{10}|出版社|[ 编]著(?!\w)")
+_PUBLISHED = re.compile(r"第 ?[\d一二三四五六七八九十]{1,3} ?[版卷]|97[89]\d{10}|出版社|著(?<=[ 编]著)(?!\w)")
 _PROSE = re.compile("[。!;]")
 """Only a book's title goes on in sentences."""
 _MAKERS = 2
@@ -24,7 +25,7 @@ Spans = Sequence[tuple[int, int]]
 
 
 def within(place: int, spans: Spans) -> bool:
-    return any(start <= place < end for start, end in spans)
+    return bool(spans) and any(start <= place < end for start, end in spans)
 
 
 def kinds_in(text: str, mentions: Sequence[Mention], asides: Spans, shelf: str, known: Vocabulary) -> tuple[str, ...]:
@@ -85,8 +86,8 @@ def _vote(text: str, mention: Mention, departments: dict[int, str]) -> float:
         return vote * 0.15
     if departments[start] == "parts" and before.endswith(("g", "b", "h", "大")):
         return vote * 0.3
-    fitted = (departments.get(place) == "accessories" for place in range(end, end + 7))
-    if departments[start] != "accessories" and any(fitted) and not _BREAK.search(text[end : end + 4]):
+    is_fitted = "accessories" in map(departments.get, range(end, end + 7))
+    if departments[start] != "accessories" and is_fitted and not _BREAK.search(text[end : end + 4]):
         return vote * 0.25
     if end in departments:
         return vote * (1 if departments[end] == "devices" != departments[start] else 0.4)

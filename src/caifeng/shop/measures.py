@@ -155,6 +155,8 @@ class Measures:
 
     def configuration(self) -> dict[str, str]:
         """Where a title names several, the last is the one on sale."""
+        if not self._found:
+            return {"pack": ""}
         chosen = self._memory() | {
             "amount": "/".join(f"{size:g}{unit}" for size, unit in self._amounts()),
             "processor": self._chip("processor"),
@@ -170,6 +172,8 @@ class Measures:
         return {name: value for name, value in chosen.items() if value} | {"pack": f"×{self.count}" * (self.count > 1)}
 
     def _chip(self, name: str) -> str:
+        if name not in self._found:
+            return ""
         named = [re.sub(r"[- ]\d{1,2}gb?$|[- ]|[^ -~]{2}(?=\w{4})", "", text) for text in self._found.get(name, ())]
         return max(reversed([re.sub("(锐龙|ryzen)r?", "r", text) for text in named]), key=len, default="")
 

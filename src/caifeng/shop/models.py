@@ -48,11 +48,15 @@ class Model(NamedTuple):
 def _grade_pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
     latin = "|".join(grade for grade in vocabulary.grades if grade.isascii())
     chinese = "|".join(grade for grade in vocabulary.grades if not grade.isascii())
-    return re.compile(rf"(?<![a-z])(?:{latin})+(?![a-z])(?:(?<=pro)\+|\+(?=[ |]))?|{chinese}|{_LETTER}")
+    starts = re.escape("".join({grade[0] for grade in vocabulary.grades}))  # spares trying each grade at every place
+    graded = rf"(?<![a-z])(?:{latin})+(?![a-z])(?:(?<=pro)\+|\+(?=[ |]))?|{chinese}|{_LETTER}"
+    return re.compile(f"(?=[sxzc{starts}])(?:{graded})")
 
 
 def with_digits(text: str) -> str:
     """`Mark II` and `二代` as `2`."""
+    if "代" not in text and "ii" not in text and "iv" not in text:
+        return text
     return _GENERATION.sub(lambda found: f" {_GENERATIONS[found[1] or found[2]]} ", text)
 
 

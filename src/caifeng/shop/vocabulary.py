@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import compress, count
+from operator import add
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
@@ -35,7 +37,7 @@ class Vocabulary:
         texts = [_data(f"{name}.toml") for name in ("brands", "kinds", "words")]
         self.digest = crc32("".join((*texts, extra, _data("common.tsv"))).encode())
         lists = _merged(tomllib.loads("\n".join(texts)), extra)
-        self.spread = {word: int(count) for word, count, _ in _common()} if spread is None else spread
+        self.spread = {word: int(makers) for word, makers, _ in _common()} if spread is None else spread
         self.weight = lru_cache(2**16)(self._weight)
         self._entries: dict[str, tuple[Role, str]] = {}
         self.brand_of_line = self._add("brand", lists["brands"])
@@ -79,7 +81,7 @@ class Vocabulary:
     def mentions(self, text: str) -> list[Mention]:
         """The known words of a folded text, from the left and the longest first."""
         found, free, sizes = [], 0, self._sizes
-        for start in [n for n in range(len(text) - 1) if text[n : n + 2] in sizes]:
+        for start in compress(count(), map(sizes.__contains__, map(add, text, text[1:]))):
             if start < free or (start > free and _joined(text, start)):
                 continue
             for size in sizes[text[start : start + 2]]:

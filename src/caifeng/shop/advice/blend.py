@@ -1,5 +1,6 @@
 """How much each signal counts. A history teaches that itself: its earlier part must foretell its later."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ def affinities(profiles: Sparse, near: Sparse) -> Sparse:
 
 def weights_for(history: History) -> Floats:
     trials = [trial for cut in _CUTS if (trial := _trial(history, int(cut * len(history.users))))]
-    return _fit(_Choices(*map(np.concatenate, zip(*trials, strict=True)))) if trials else USUAL
+    return _fit(trials) if trials else USUAL
 
 
 def _trial(history: History, cut: int) -> _Choices | None:
@@ -57,27 +58,35 @@ def _trial(history: History, cut: int) -> _Choices | None:
     places = row_numbers(offered), offered.indices
     for own in personal:
         own.sort_indices()
-    signals = np.column_stack([item_signals(past)[offered.indices], *(own[places] for own in personal)])
+    general = item_signals(past).astype(np.float32)
+    signals = np.column_stack([general[offered.indices], *(own[places].astype(np.float32) for own in personal)])
     # Avid users count for more than others, but not in proportion.
     taken = due[places] / np.sqrt(np.diff(due.indptr))[places[0]]
-    return _Choices(signals.astype(np.float32), -np.log(offered.data), taken, np.diff(offered.indptr))
+    return _Choices(signals, -np.log(offered.data), taken, np.diff(offered.indptr))
 
 
-def _fit(choices: _Choices) -> Floats:
+def _fit(trials: Sequence[_Choices]) -> Floats:
     """A conditional logit, by Newton's method with short steps."""
-    signals, offsets, taken, sizes = choices
-    starts = np.cumsum(sizes) - sizes
-    totals, weights = np.add.reduceat(taken, starts), USUAL
+    weights = USUAL
     for _ in range(_ROUNDS):
-        scores = signals @ weights.astype(np.float32) + offsets
-        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
-        expected = odds * np.repeat(totals / np.add.reduceat(odds, starts), sizes)
-        weighted = signals * expected.astype(np.float32)[:, None]
-        sums = np.add.reduceat(weighted, starts).astype(float)
-        curvature = weighted.T @ signals - sums.T @ (sums / totals[:, None]) + _FIRMNESS * np.eye(len(USUAL))
-        slope = taken.astype(np.float32) @ signals - sums.sum(axis=0) - _FIRMNESS * (weights - USUAL)
-        step = np.linalg.solve(curvature, slope)
+        slopes, curvatures = zip(*(_derivatives(choices, weights) for choices in trials), strict=True)
+        slope = sum(slopes) - _FIRMNESS * (weights - USUAL)
+        step = np.linalg.solve(sum(curvatures) + _FIRMNESS * np.eye(len(USUAL)), slope)
         weights = weights + step / max(1, np.abs(step).max())
         if np.abs(step).max() < 0.02:
             break
     return weights
+
+
+def _derivatives(choices: _Choices, weights: Floats) -> tuple[Floats, Floats]:
+    """The slope and the curvature of the likelihood."""
+    signals, offsets, taken, sizes = choices
+    starts = np.cumsum(sizes) - sizes
+    totals = np.add.reduceat(taken, starts)
+    scores = signals @ weights.astype(np.float32) + offsets
+    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+    expected = odds * np.repeat(totals / np.add.reduceat(odds, starts), sizes)
+    weighted = signals * expected.astype(np.float32)[:, None]
+    sums = np.add.reduceat(weighted, starts).astype(float)
+    slope = taken.astype(np.float32) @ signals - sums.sum(axis=0)
+    return slope, weighted.T @ signals - sums.T @ (sums / totals[:, None])

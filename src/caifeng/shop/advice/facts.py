@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -80,17 +80,23 @@ def of_kind(kind: str | None, known: Vocabulary) -> list[Fact]:
     return [fact for fact in every().values() if not fact.of or names.intersection(fact.of.split())]
 
 
+@lru_cache(4096)
+def _said(title: str, specs: str) -> Callable[[str], Stated | None]:
+    """What an offer states of each fact. One need after another asks it of the same offers."""
+    texts = normalize("NFKC", title), normalize("NFKC", specs)
+    return cache(lambda key: next(filter(None, map(every()[key].stated_in, texts)), None))
+
+
 def stated(wanted: Sequence[Fact], configuration: Pairs, offers: Iterable[Offer]) -> dict[str, Stated]:
     """Of the first offer, whose configuration is given. The others fill in what no variant changes."""
     found: dict[str, Stated] = {}
     chosen = dict(configuration)
     for n, offer in enumerate(offers):
-        specs = "\n".join(f"{name}:{value}"[:LONGEST] for name, value in offer.specs.items())
-        texts = normalize("NFKC", offer.title[:LONGEST]), normalize("NFKC", specs)
+        specs = "\n".join([f"{name}:{value}"[:LONGEST] for name, value in offer.specs.items()])
+        said = _said(offer.title[:LONGEST], specs)
         for fact in wanted:
             if fact.key not in found and not (n and fact.variant):
-                own = (f":{chosen.get(fact.variant, '')}", *texts)
-                if value := next(filter(None, map(fact.stated_in, own)), None):
+                if value := (fact.variant and fact.stated_in(f":{chosen.get(fact.variant, '')}")) or said(fact.key):
                     found[fact.key] = value
         if all(fact.key in found or fact.variant for fact in wanted):
             break

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -52,7 +53,7 @@ class History:
 
     def before(self, end: int) -> History:
         arrays = (self.users, self.items, self.times, self.likings)
-        users, items, times, likings = (array[:end] for array in arrays)
+        users, items, times, likings = (own[:end] for own in arrays)
         return History(self.user_names, self.item_names, users, items, times, likings, self.words[:end])  # type: ignore[arg-type]
 
     def matrix(self, values: Floats | None = None, rows: Ints | slice = slice(None)) -> Sparse:
@@ -111,11 +112,10 @@ def _words(rows: Sequence[Row]) -> Sparse:
     from caifeng.text.words import pieces
 
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    found: list[int] = []
-    ends = [0]
+    found, ends = array("i"), [0]
     for row in rows:
         if row.text:
-            found += [numbers[word] for word in dict.fromkeys(pieces(row.text[:_OPENING])) if len(word) > 1]
+            found.fromlist([numbers[word] for word in dict.fromkeys(pieces(row.text[:_OPENING])) if len(word) > 1])
         ends.append(len(found))
     parts = np.ones(len(found), np.float32), np.array(found, np.int32), np.array(ends, np.int32)
     return csr_array(parts, shape=(len(rows), len(numbers) + 1))
