@@ -13,6 +13,11 @@ _HEAD = 40
 """Further on, a title speaks of other books too."""
 
 
+def unadorned(text: str, known: Vocabulary) -> str:
+    """Without what sellers put before a name, or into it: `2本`, `书籍`, `全彩版`."""
+    return re.sub(rf"^\W*(?:\d[本册]|书籍)|(?:{known.printings})版", " ", text)
+
+
 def divisions(text: str, phrase: str, known: Vocabulary) -> dict[str, str]:
     """`text` is the folded title, and `phrase` the name in it."""
     found = {}

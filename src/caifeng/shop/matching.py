@@ -13,7 +13,9 @@ from caifeng.shop.vocabulary import Vocabulary
 THRESHOLD = 6.0
 _DOUBT = 0.1
 """Words that weigh no more than this say little either way."""
-_SHORTENED, _LONG_NAME = 0.8, 16
+_SHORTENED, _LONG_NAME = 0.85, 14
+_PURPOSES, _FORMS = frozenset("眼唇手足发颈日夜晚童婴"), frozenset("霜乳水露膏油液粉")
+"""One such character makes another cosmetic."""
 _FOR_MEN = "wearer", "男士"
 _CHIPS = "processor", "graphics"
 _PRICE_GAP = 4
@@ -163,8 +165,9 @@ def _names_in_common(left: Title, right: Title, coded: bool, known: Vocabulary) 
 def _is_shortened(short: str, long: str, *, branded: bool) -> bool:
     """Makers leave a word out of a name, as in 净彩(修颜), and sellers run on after the long name of a book."""
     if not branded:
-        return _LONG_NAME <= len(short) < len(long) and long.startswith(short)
-    return len(long) == len(short) + 2 and any(long[:n] + long[n + 2 :] == short for n in range(2, len(short) + 1))
+        return long != short and long.startswith(short) and sum(not sign.isascii() for sign in short) >= _LONG_NAME
+    left_out = (long[n : n + 2] for n in range(2, len(short) + 1) if long[:n] + long[n + 2 :] == short)
+    return any(map(_PURPOSES.isdisjoint, left_out))
 
 
 def conflicts(left: Title, right: Title, known: Vocabulary) -> Iterator[str]:
@@ -180,11 +183,22 @@ def conflicts(left: Title, right: Title, known: Vocabulary) -> Iterator[str]:
         yield f"model: {pair[0]} against {pair[1]}"
     if left.lines and right.lines and left.lines[0] not in right.text and right.lines[0] not in left.text:
         yield f"line: {left.lines[0]} against {right.lines[0]}"
+    yield from _other_versions(left, right)
     if lone := _lone_grade(left, right) or _lone_grade(right, left):
         yield f"only one is {lone}"
     if left.screens and right.screens and not any(_is_one_size(a, b) for a in left.screens for b in right.screens):
         yield f"size: {left.screens[0]:g} against {right.screens[0]:g} inches"
     yield from differences(left.divisions, right.divisions)
+
+
+def _other_versions(left: Title, right: Title) -> Iterator[str]:
+    ends = {left.phrase[-1:], right.phrase[-1:]}
+    if len(ends) > 1 and ends <= _FORMS and left.phrase[:-1] == right.phrase[:-1]:
+        yield f"form: {left.phrase} against {right.phrase}"
+    # A grade that is named late may be another product's, but not one that ends in 版.
+    ours, theirs = ([name for name in own.stray_grades if name.endswith("版")] for own in (left, right))
+    if ours and theirs and set(ours).isdisjoint(theirs):
+        yield f"grade: {ours[0]} against {theirs[0]}"
 
 
 def _one_sided(title: Title, other: Title) -> Iterator[str]:

@@ -16,8 +16,11 @@ from caifeng.text.normalise import fold
 
 _BANNER = re.compile(r"^.{0,4}?(?:\s*(?:【[^】]*】|\[[^\]]*\]))+")
 _SET = re.compile(r"套装|套餐|礼盒|套组|件套")
+_INCLUDED = re.compile(r"(?<!不)含[^ ]*套装")
 _BOOK_SET = re.compile(r"套装|[\d两][本册](?![一-鿿])|[^+]\+ ?[^\s+,、]{8}")
-_NAME_END = re.compile(rf"{MARK}|书籍|图书|套装|礼盒|(?<=[一-鿿])/(?=[一-鿿]{{4}})")
+_NAME_END = re.compile(
+    rf"{MARK}|书籍|图书|套装|礼盒|(?<=\w{{3}}[霜露乳膏水])(?=补水|男女)|(?<=[一-鿿])/(?=[一-鿿]{{4}})"
+)
 _PHRASE = re.compile(r"(?:[^\W_]|(?<=[a-z\d]) (?=[a-z\d])|[+#.&/、·'-](?!-))+")
 _OTHER_NAME = re.compile(r"^[ /]*\([a-z .&'-]*\)|【[^】]*】")
 _PACK = re.compile(r"\d+[^\d套]装")
@@ -125,7 +128,12 @@ def read(
     if by_name:  # only a first edition goes unsaid
         chosen["edition"] = configuration.get("edition", "").replace("第1版", "")
     divisions = measures.divisions | {name: chosen.pop(name) for name in known.divisions & chosen.keys()}
-    name = _name(_after_brand(rest, maker), None if by_name else kind, by_name, known)
+    name = _name(
+        _after_brand(books.unadorned(rest, known) if by_name else rest, maker),
+        None if by_name else kind,
+        by_name,
+        known,
+    )
     if by_name:
         divisions |= books.divisions(body, "".join(name), known) | books.makers(body, author, publisher)
     return Title(
@@ -190,7 +198,9 @@ def _is_bundle(own: str, text: str, mentions: Sequence[Mention], asides: Spans, 
     if any(mention.name in known.sets for mention in kinds):
         return False
     added = (m for m in kinds if re.search(r"\+ ?[一-鿿]{0,4}$", text[max(0, m.start - 6) : m.start]))
-    return bool(_SET.search(own)) or any(known.department[mention.name] != "parts" for mention in added)
+    return bool(_SET.search(own) or _INCLUDED.search(text)) or any(
+        known.department[mention.name] != "parts" for mention in added
+    )
 
 
 def _after_brand(text: str, brand: str | None) -> str:

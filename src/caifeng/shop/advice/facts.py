@@ -95,9 +95,10 @@ def stated(wanted: Sequence[Fact], configuration: Pairs, offers: Iterable[Offer]
         specs = "\n".join([f"{name}:{value}"[:LONGEST] for name, value in offer.specs.items()])
         said = _said(offer.title[:LONGEST], specs)
         for fact in wanted:
-            if fact.key not in found and not (n and fact.variant):
-                if value := (fact.variant and fact.stated_in(f":{chosen.get(fact.variant, '')}")) or said(fact.key):
-                    found[fact.key] = value
+            if fact.key in found or (n and fact.variant):
+                continue
+            if value := (fact.variant and fact.stated_in(f":{chosen.get(fact.variant, '')}")) or said(fact.key):
+                found[fact.key] = value
         if all(fact.key in found or fact.variant for fact in wanted):
             break
     return found
