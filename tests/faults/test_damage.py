@@ -143,7 +143,9 @@ def test_a_damaged_body_is_named_and_its_page_can_be_fetched_again(workspace, se
         assert [hit.url for hit in new.search("台风")] == [site.home]
 
 
-@pytest.mark.parametrize("fields", ["substr(fields, 1, 30)", "'{\"title\": 1}'", "CAST(x'7bff' AS TEXT)"])
+@pytest.mark.parametrize(
+    "fields", ["substr(fields, 1, 30)", "'{\"title\": 1}'", "CAST(x'7bff' AS TEXT)", "replace(fields, 'genres', x'ff')"]
+)
 def test_a_damaged_record_is_named_and_costs_only_itself(sound, workspace, fields):
     workspace.database().run(f"UPDATE records SET fields = {fields} WHERE n = 1")
     with pytest.raises(CaifengError, match="damaged"):

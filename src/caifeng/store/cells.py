@@ -14,7 +14,7 @@ _RULES = {
 
 def garbled(db: Database, table: str) -> str:
     """What follows FROM in a query for those rows."""
-    db.define("is_utf8", _is_utf8)
+    db.define("is_utf8", is_utf8)
     faults, texts = ["0"], []
     for name, kind in db.run("SELECT name, type FROM pragma_table_info(?)", (table,)):
         if kind in ("INTEGER", "REAL"):
@@ -29,7 +29,7 @@ def garbled(db: Database, table: str) -> str:
     return f"{table} WHERE {' OR '.join(faults)} OR {_RULES.get(table, 0)}"
 
 
-def _is_utf8(cell: bytes) -> bool:
+def is_utf8(cell: bytes) -> bool:
     try:
         cell.decode()
     except UnicodeDecodeError:

@@ -68,7 +68,7 @@ def damage(db: Database, progress: Callable[[str], None]) -> list[Damage]:
 
 def damaged_records(db: Database) -> Iterator[int]:
     sql = "SELECT n, kind, observed, CAST(fields AS BLOB) FROM records WHERE n > ? ORDER BY n"
-    return (n for n, *row in db.scan(sql) if not records.is_readable(*row))
+    return (n for n, *row in db.scan(sql) if not (records.is_readable(*row) and cells.is_utf8(row[-1])))
 
 
 def damaged_bodies(db: Database) -> Iterator[int]:
