@@ -81,6 +81,24 @@ def test_a_use_is_read_as_what_it_takes_of_that_kind():
     assert read("打游戏的显示器").wishes == {"refresh": 1}
 
 
+@pytest.mark.parametrize(
+    ("text", "words", "liked"),
+    [
+        ("小投影仪 能连手机", "投影仪", "手机"),
+        ("键盘 配ipad", "键盘", "ipad"),
+        ("跑matlab的笔记本", "笔记本", "matlab"),
+    ],
+)
+def test_what_goods_are_to_work_with_is_neither_their_kind_nor_their_brand(text, words, liked):
+    need = read(text)
+    assert (need.query.words, need.query.brand, need.liked) == (words, None, ((liked,),))
+
+
+def test_any_of_several_brands_will_do():
+    need = read("小米或者华为的手机")
+    assert (need.query.words, need.query.brand, need.sort) == ("手机", None, (("小米", "华为"),))
+
+
 def test_a_refused_feature_is_shunned_and_one_that_does_not_matter_is_not():
     assert (read("不要曲面屏的显示器").shunned, read("不需要防水的耳机").shunned) == (("曲面",), ())
 
@@ -111,6 +129,16 @@ def test_a_feature_is_searched_for_unless_it_is_judged():
     assert (read("蓝牙耳机").query.words, read("蓝牙耳机").aspects) == ("蓝牙耳机", ())
     assert (read("蓝牙稳定的耳机").query.words, read("蓝牙稳定的耳机").aspects) == ("耳机", ("信号",))
     assert read("静音的1.5匹空调").query.words == "1.5匹空调"
+
+
+PIECES = "手机 耳机 书 苹果 小米 或 配 不要 ipad 红轴 游戏 的 两三千 0 00多 2500 4k 以上 万 毫安 ( + \\".split()
+
+
+@given(st.lists(st.sampled_from([*PIECES, " "]), max_size=8).map("".join))
+def test_any_need_is_read_with_a_possible_budget_and_no_empty_word(text):
+    need = read(text)
+    assert all(word for group in (*need.liked, *need.sort, need.shunned) for word in group)
+    assert (need.query.most or 0) >= 0
 
 
 @given(st.lists(st.sampled_from(["拍照好", "续航长", "屏幕清晰", "信号好"]), unique=True), st.sampled_from(" ，、"))

@@ -9,6 +9,8 @@ from caifeng.shop.advice.results import Need
 from caifeng.shop.vocabulary import Vocabulary, cut, either
 
 _MODEL_OR_SIZE = r"[a-z\d][a-z\d.+#]*(?:英寸|公斤|[寸匹升])?"
+_WITH_DIGIT = rf"(?<![a-z])(?=[a-z]* ?\d){_MODEL_OR_SIZE}"
+"""Where no brand is named, a Latin word such as csgo is no model."""
 
 
 class Keywords(NamedTuple):
@@ -23,7 +25,7 @@ def keywords(words: str, kind: str, known: Vocabulary) -> Keywords:
     kinds = {words[own.start : own.end] for own in mentions if own.name == kind}
     names = {words[own.start : own.end] for own in mentions if own.role == "brand" or own.name in known.brand_of_line}
     listed = terms.listed("features") | {words[own.start : own.end] for own in mentions if own.role == "choice"}
-    parts = re.split(f"({either(kinds | names) or '(?!)'}|{_MODEL_OR_SIZE})", words)
+    parts = re.split(f"({either(kinds | names) or '(?!)'}|{_MODEL_OR_SIZE if names else _WITH_DIGIT})", words)
     searched = ""
     loose_words: list[str] = []
     for loose, name in zip(parts[::2], [*parts[1::2], ""], strict=True):

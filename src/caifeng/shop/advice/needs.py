@@ -1,7 +1,7 @@
 """Reads a need such as `3000以内 拍照好 续航长的手机`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from caifeng.reviews.aspects import OVERALL
@@ -11,6 +11,7 @@ from caifeng.shop.advice.keywords import Keywords, keywords
 from caifeng.shop.advice.results import Need
 from caifeng.shop.advice.uses import Use
 from caifeng.shop.queries import parse
+from caifeng.shop.titles import spelled
 from caifeng.shop.vocabulary import Mention, Vocabulary
 
 _UNLISTED = ("noun", "word")
@@ -34,10 +35,11 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
     # English names the goods first, where Chinese names them last.
     head, _, tail = plain_words.partition(" with ")
     words = _SIZE_OF.sub(" ", f"{tail} {head}" if tail else head)
+    words, partners = _partners(words, known)
     words, asked, unasked = _uses(words, known)
     words, wishes = _wishes(words, known)
     words, without, banned = _refused(words, known)
-    words = re.sub(terms.any_listed("fillers"), " ", words)
+    words, makers = _makers(re.sub(terms.any_listed("fillers"), " ", words), known)
     mentions = known.mentions(words)
     kind = _kind(words, mentions)
     # A wish may amount to an aspect: a larger battery lasts longer.
@@ -53,21 +55,56 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
         rest[token.start : token.end] = " " * (token.end - token.start)
     left = re.sub(rf"(?:{terms.any_listed('settings')})里?(?:使?用)?|(?<!\w)使?用(?!\w)|[^\w.+#]+", " ", "".join(rest))
     left, features, liked = keywords(left, kind.name, known) if kind else Keywords(left, [], [])
+    liked += (token.word for token in _unjudged(found) if token.word not in liked)
     plain = parse(left, known, in_use)
     query = replace(plain, kind=kind.name if kind else plain.kind, least=whole.least, most=whole.most)
     # 苹果数据线 is any maker's cable for that telephone, unlike 苹果的数据线.
-    if known.department.get(query.kind or "") == "accessories" and not re.search(f"{query.brand}的|原装", words):
+    if known.department.get(query.kind or "") == "accessories" and not uses.holds(words, (f"{query.brand}的", "原装")):
         query = replace(query, brand=None)
     return Need(
         query,
         tuple(dict.fromkeys(name for name in (*terms.categories(found), *served) if name != OVERALL)),
         without,
         wishes,
-        (*(tuple(use.marks.split()) for use in asked if use.marks and not use.only), *((word,) for word in liked)),
-        (*(tuple(use.marks.split()) for use in asked if use.only), *((word,) for word in features)),
+        (
+            *(tuple(use.marks.split()) for use in asked if use.marks and not use.only),
+            *((word,) for word in (*partners, *liked)),
+        ),
+        (*makers, *(tuple(use.marks.split()) for use in asked if use.only), *((word,) for word in features)),
         tuple(dict.fromkeys((*banned, *(word for use in asked for word in use.unfit.split() if word not in left)))),
         tuple(word for use in unasked if use.only for word in use.marks.split()),
     )
+
+
+def _partners(words: str, known: Vocabulary) -> tuple[str, list[str]]:
+    """Takes out what the goods are to work with, as in `能连手机` and `配ipad`, unless nothing else is named."""
+    mentions, rest, partners = known.mentions(words), words, []
+    for own in mentions:
+        link = re.search(rf"(?:{terms.any_listed('links')}) ?$", words[: own.start])
+        is_thing = own.role in ("kind", "brand") or own.name in known.brand_of_line
+        others = [one for one in mentions if one.role == "kind" and one != own]
+        if link and is_thing and others and not words[own.end : own.end + 1].isdigit():
+            rest = rest[: link.start()] + " " * (own.end - link.start()) + rest[own.end :]
+            partners.append(own.name)
+    return (rest, partners) if _kind(rest, known.mentions(rest)) else (words, [])
+
+
+def _makers(words: str, known: Vocabulary) -> tuple[str, list[tuple[str, ...]]]:
+    """Takes out a choice of brands, as in `小米或者华为`."""
+    named = [own for own in known.mentions(words) if own.role == "brand"]
+    if len(named) < 2 or not re.fullmatch(
+        rf" ?(?:{terms.any_listed('choices')}) ?", words[named[-2].end : named[-1].start]
+    ):
+        return words, []
+    return spelled(words, [own._replace(name=" ") for own in named]), [tuple(own.name for own in named)]
+
+
+def _unjudged(found: Sequence[Token]) -> Iterator[Token]:
+    """`夜景` with no word of praise may also be asking for goods that offer it."""
+    for token, following in zip(found, [*found[1:], None], strict=False):
+        is_judged = following and following.start == token.end and following.role not in (*_UNLISTED, "particles")
+        if token.role == "aspect" and terms.category_of(token) and not is_judged and token.word not in terms.asking():
+            yield token
 
 
 def _uses(words: str, known: Vocabulary) -> tuple[str, list[Use], list[Use]]:
@@ -124,7 +161,7 @@ def _kind(words: str, mentions: Sequence[Mention]) -> Mention | None:
     """The last that ends a phrase: in `手机 电池耐用` the battery is judged, and the telephone is wanted."""
     kinds = [own for own in mentions if own.role == "kind"]
     final = [own for own in kinds if not words[own.end : own.end + 1].isalnum()]
-    headed = [own for own in final if words[: own.start].endswith("的")]
+    headed = [own for own in final if re.search(r"的\w{0,2}$", words[: own.start])]
     return next(reversed(headed or final or kinds[:1]), None)
 
 

@@ -53,6 +53,7 @@ class Field:
 
     def __init__(self, need: Need, better: Mapping[str, int], contenders: Sequence[Contender]) -> None:
         self._need, self._better = need, better
+        self._liked = [group for group in need.liked if any(holds(own.text, group) for own in contenders)]
         self._values = {
             key: sorted(sign * own.stated[key].value for own in contenders if key in own.stated)
             for key, sign in better.items()
@@ -83,7 +84,7 @@ class Field:
             + _TRUST * _trust(own)
             + _BASICS * self._facts(own, OVERALL)
             + self._price(own)
-            + _LIKED * sum(holds(own.text, group) for group in self._need.liked) / max(len(self._need.liked), 1)
+            + _LIKED * sum(holds(own.text, group) for group in self._liked) / max(len(self._liked), 1)
         )
 
     def is_told(self, own: Contender, name: str) -> bool:

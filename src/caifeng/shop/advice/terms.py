@@ -32,8 +32,8 @@ def any_listed(name: str) -> str:
 
 def any_of(words: Iterable[str]) -> str:
     """A pattern, in which a Latin word stands whole and not before a number."""
-    ordered = sorted(words, key=len, reverse=True)
-    return "|".join(rf"(?<![a-z\d]){word}(?![a-z\d]| \d)" if word.isascii() else re.escape(word) for word in ordered)
+    ordered = map(re.escape, sorted(words, key=len, reverse=True))
+    return "|".join(rf"(?<![a-z\d]){word}(?![a-z\d]| \d)" if word.isascii() else word for word in ordered)
 
 
 @cache
