@@ -112,6 +112,13 @@ def test_a_search_leads_with_the_very_title_and_with_goods_of_a_kind(demo, quick
     assert "手机" in [kind.text() for kind in LexborHTMLParser(client.get("/shop").text).css(".kinds b")]
 
 
+def test_a_marked_title_stays_text(quick_jobs, client, workspace, tmp_path):
+    (tmp_path / "f.csv").write_text("title,text\n<i>海</i>,正文\n", encoding="utf-8")
+    workspace.import_file(tmp_path / "f.csv", kind="article")
+    client.get("/")
+    assert "&lt;i&gt;<mark>海</mark>&lt;/i&gt;</a>" in client.get("/search?q=海").text
+
+
 def test_a_story_leads_to_its_topic_and_a_review_to_a_report(demo, quick_jobs, client):
     [story, *_], [review, *_] = demo.search("台风", kind="article"), demo.search("续航", kind="review")
     topic = demo.topics.placed([story.record])[story.record].topic

@@ -160,6 +160,13 @@ def test_from_a_need_to_advice_and_a_product(demo, page):
     check(page)
 
 
+@pytest.mark.parametrize("page", [{"color_scheme": "dark", "viewport": {"width": 390, "height": 800}}], indirect=True)
+def test_looking_around_on_a_dark_phone(demo, page):
+    for path in ("/shop", "/search?q=手机", f"/records/{demo.search('续航', kind='review')[0].record}", "/outcomes"):
+        page.goto(path)
+        check(page)
+
+
 def test_a_correction_survives_a_rerun(demo, quick_jobs, page, tmp_path):
     page.goto("/films/半碗阳春面")
     page.get_by_text("Correct", exact=True).click()

@@ -26,7 +26,7 @@ def test_changes_keep_the_users_comments(workspace, file):
     watch.set_recipient("我", "json://127.0.0.1:9/s3cret")
     watch.set_subject("华为", excluded=["招聘"], briefing="daily")
     watch.set_subject("北大", to=["我"])
-    watch.set_price("手机", ["r1"], under=2999)
+    watch.set_price("手机", ["https://shop.example/1"], under=2999)
     watch.remove("keyword", "地震")
     watch.remove("subject", "北大")
     assert all(comment in file.read_text(encoding="utf-8") for comment in ("# mine", "# often", "# why"))
@@ -35,7 +35,7 @@ def test_changes_keep_the_users_comments(workspace, file):
         ("feed", "a.example", "https://www.a.example/rss"),
         ("keyword", "台风", ""),
         ("subject", "华为", "Huawei 鸿蒙 -招聘"),
-        ("price", "手机", "r1, under 2999"),
+        ("price", "手机", "https://shop.example/1, under 2999"),
         ("recipient", "我", ""),
     ]
 
