@@ -141,6 +141,12 @@ def test_goods_for_one_purpose_are_advised_only_for_it(store, ask):
     assert (titles(ask("宿舍用 音质好的音箱")), titles(ask("跳舞用的音箱"))) == ([small], [large])
 
 
+def test_a_number_elsewhere_in_a_title_is_not_the_size_that_was_asked_for(store, ask):
+    large, small = "AOC C32 31.5英寸 32寸 显示器", "AOC Q24 23.8英寸 显示器 HDMI 32"
+    store(offer("a", large, review_tags={"色彩好": 9}), offer("b", small, review_tags={"色彩好": 900}))
+    assert titles(ask("32寸显示器")) == [large]
+
+
 def test_an_accessory_may_be_any_makers(store, ask):
     theirs, own = "绿联 数据线 适用苹果", "苹果 数据线"
     store(offer("a", theirs, 90, review_tags={"质量好": 900}), offer("b", own, 90, review_tags={"质量好": 9}))

@@ -27,7 +27,7 @@ _BUDGETS = {
 }
 _ROUGHLY = re.compile(r"(?=一[两二]|[两二]三|三[四五]|四五|五六|六七|七八|八九)(.)(.)([百千万])")
 """As in 两三千."""
-_LEEWAY = Decimal("0.2")
+_LEEWAY, _A_LITTLE = Decimal("0.2"), Decimal("0.3")
 _DEAREST = 5_000_000
 """4800万以上 counts pixels."""
 _RESOLUTION = re.compile(r" ?[248]k ?(?:以上|以下|以内|左右)的?")
@@ -53,7 +53,8 @@ def budget(text: str, known: Vocabulary) -> tuple[str, Decimal | None, Decimal |
         elif name == "odd":  # 两千多 is short of three thousand
             if sums[0] < 100 or sums[0] % 100:
                 continue
-            least, most = sums[0], sums[0] + 10 ** (len(digits := str(int(sums[0]))) - len(digits.rstrip("0")))
+            step = Decimal(10) ** (len(digits := str(int(sums[0]))) - len(digits.rstrip("0")))
+            least, most = sums[0], sums[0] + step * (_A_LITTLE if "出头" in found[0] else 1)
         elif name == "about":
             least, most = sums[0] * (1 - _LEEWAY), sums[0] * (1 + _LEEWAY)
         else:

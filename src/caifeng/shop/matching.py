@@ -186,7 +186,7 @@ def conflicts(left: Title, right: Title, known: Vocabulary) -> Iterator[str]:
     yield from _other_versions(left, right)
     if lone := _lone_grade(left, right) or _lone_grade(right, left):
         yield f"only one is {lone}"
-    if left.screens and right.screens and not any(_is_one_size(a, b) for a in left.screens for b in right.screens):
+    if left.screens and right.screens and not have_one_size(left, right):
         yield f"size: {left.screens[0]:g} against {right.screens[0]:g} inches"
     yield from differences(left.divisions, right.divisions)
 
@@ -208,9 +208,9 @@ def _one_sided(title: Title, other: Title) -> Iterator[str]:
         yield "only one is for men"
 
 
-def _is_one_size(inches: float, other: float) -> bool:
+def have_one_size(left: Title, right: Title) -> bool:
     """Sellers round 15.6 down and 31.5 up."""
-    return int(inches) == int(other) or abs(inches - other) <= 0.5
+    return any(int(a) == int(b) or abs(a - b) <= 0.5 for a in left.screens for b in right.screens)
 
 
 def _other_brands(left: Title, right: Title, known: Vocabulary) -> bool:

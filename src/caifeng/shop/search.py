@@ -8,7 +8,7 @@ from operator import add
 from typing import NamedTuple
 
 from caifeng.shop.kinds import BOOK
-from caifeng.shop.matching import differences
+from caifeng.shop.matching import differences, have_one_size
 from caifeng.shop.models import Model, with_digits
 from caifeng.shop.results import Query
 from caifeng.shop.titles import Summary, Title, read, spelled
@@ -176,6 +176,8 @@ class Ranking:
         asked, factor = self._title, 0.85 if self._is_other_variant(title) else 1
         if asked.models and not any(self._is_asked_model(model) for model in title.models[:1]):
             factor *= 0.94
+        if asked.screens and title.screens and not have_one_size(asked, title):
+            factor *= 0.7
         if (asked.models or asked.lines) and set(title.grades) - set(asked.grades):
             factor *= 0.94
         return factor

@@ -49,7 +49,9 @@ def read_need(text: str, known: Vocabulary, in_use: Callable[[str], bool] = lamb
         masked[mention.start : mention.end] = _MASK * (mention.end - mention.start)
     family = terms.family_of(kind and kind.name, known)
     tokens = terms.tokens("".join(masked), family)
-    found = _without_features([token for token in tokens if terms.suits(token, family)])
+    found = _without_features(
+        [token for token in tokens if terms.suits(token, family) and not _is_object(token, words)]
+    )
     rest = list(words)
     for token in _about_aspects(found, keep_praise=bool(kind)):
         rest[token.start : token.end] = " " * (token.end - token.start)
@@ -81,7 +83,7 @@ def _partners(words: str, known: Vocabulary) -> tuple[str, list[str]]:
     mentions, rest, partners = known.mentions(words), words, []
     for own in mentions:
         link = re.search(rf"(?:{terms.any_listed('links')}) ?$", words[: own.start])
-        is_thing = own.role in ("kind", "brand") or own.name in known.brand_of_line
+        is_thing = own.role in ("kind", "brand") or own.name in known.brand_of_line or own.name in known.hinted_kind
         others = [one for one in mentions if one.role == "kind" and one != own]
         if link and is_thing and others and not words[own.end : own.end + 1].isdigit():
             rest = rest[: link.start()] + " " * (own.end - link.start()) + rest[own.end :]
@@ -97,6 +99,11 @@ def _makers(words: str, known: Vocabulary) -> tuple[str, list[tuple[str, ...]]]:
     ):
         return words, []
     return spelled(words, [own._replace(name=" ") for own in named]), [tuple(own.name for own in named)]
+
+
+def _is_object(token: Token, words: str) -> bool:
+    """`存照片` and `写材料` say what goods are for, and ask for no good camera or material."""
+    return token.role == "aspect" and words[token.start - 1 : token.start] in terms.listed("verbs")
 
 
 def _unjudged(found: Sequence[Token]) -> Iterator[Token]:

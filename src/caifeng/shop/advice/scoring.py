@@ -53,7 +53,9 @@ class Field:
 
     def __init__(self, need: Need, better: Mapping[str, int], contenders: Sequence[Contender]) -> None:
         self._need, self._better = need, better
-        self._liked = [group for group in need.liked if any(holds(own.text, group) for own in contenders)]
+        holders = {group: sum(holds(own.text, group) for own in contenders) for group in need.liked}
+        # A word that most titles hold says little.
+        self._liked = {group: _LIKED * (1 - count / len(contenders) / 2) for group, count in holders.items() if count}
         self._values = {
             key: sorted(sign * own.stated[key].value for own in contenders if key in own.stated)
             for key, sign in better.items()
@@ -84,7 +86,7 @@ class Field:
             + _TRUST * _trust(own)
             + _BASICS * self._facts(own, OVERALL)
             + self._price(own)
-            + _LIKED * sum(holds(own.text, group) for group in self._liked) / max(len(self._liked), 1)
+            + sum(worth for group, worth in self._liked.items() if holds(own.text, group))
         )
 
     def is_told(self, own: Contender, name: str) -> bool:
