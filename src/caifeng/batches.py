@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from math import ceil
+from os import PathLike
 from typing import Protocol, TypeVar
 
 T = TypeVar("T")
@@ -15,6 +16,11 @@ TRIES = 3
 class Map(Protocol):
     def __call__(self, function: Callable[[T], R], batches: Iterable[T], /) -> Iterator[R]:
         """As the built-in one, but perhaps elsewhere, so the function and the batches must pickle."""
+
+
+def several(given: str | PathLike[str] | Iterable[str | PathLike[str]]) -> tuple[str, ...]:
+    """A caller may give one in place of a list. It must not be read letter by letter."""
+    return (str(given),) if isinstance(given, str | PathLike) else tuple(map(str, given))
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -31,6 +31,13 @@ class DamagedError(StoreError):
         return f"{self.args[0]} is damaged. `caifeng check` says what can be done."
 
 
+class DamagedResultError(DamagedError):
+    """What was worked out cannot be read. A plain check may pass it, as it does not know each result's shape."""
+
+    def __str__(self) -> str:
+        return "A stored result is damaged. `caifeng check --rebuild` works it out again."
+
+
 def check_choice(name: str, given: object, choices: Collection[str]) -> None:
     if given not in choices:
         raise UsageError(f"{name} is one of {', '.join(choices)}, not {given!r}.")

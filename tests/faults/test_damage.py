@@ -2,7 +2,6 @@ import random
 import shutil
 from contextlib import suppress
 
-import msgspec
 import pytest
 
 from caifeng import CaifengError, Workspace
@@ -116,7 +115,7 @@ def test_noise_anywhere_is_found_explained_and_survived(sound, workspace, seed):
     blocks = [n + 1 for n in range(1, len(data) // BLOCK) if b"CREATE " not in data[n * BLOCK : (n + 1) * BLOCK]]
     overwrite(workspace, chance.sample(blocks, 4), chance.randbytes)
     for job in (*ANALYSES.values(), Workspace.status):
-        with suppress(CaifengError, msgspec.DecodeError):
+        with suppress(CaifengError):
             job(workspace)
     assert workspace.check()
     rows, lost = salvaged(workspace)
@@ -193,6 +192,22 @@ def test_a_garbled_cell_is_found_and_costs_only_its_row(sound, workspace, table,
     else:
         rows, lost = salvaged(workspace)
         assert (len(rows[table]), part in lost) == (len(sound[1][table]) - 1, True)
+
+
+@pytest.mark.parametrize(
+    ("harm", "job"),
+    [
+        ("film_bodies SET json = CAST(replace(json, 'facet', 'facer') AS BLOB)", ANALYSES["films"]),
+        ("titles SET title = x'01'", ANALYSES["products"]),
+        ("topic_state SET value = x'00' WHERE name = 'rarity'", lambda ws: ws.topics.get("t7")),
+    ],
+)
+def test_the_library_names_the_cure_for_a_damaged_result(sound, workspace, harm, job):
+    workspace.database().run(f"UPDATE {harm}")
+    with pytest.raises(CaifengError, match="check --rebuild"):
+        job(workspace)
+    workspace.rebuild()
+    assert job(workspace)
 
 
 def test_damaged_results_are_rebuilt_with_their_ids_and_the_users_decisions(sound, workspace, run, monkeypatch):

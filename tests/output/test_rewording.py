@@ -11,7 +11,7 @@ import caifeng
 from caifeng.output.rewording import GAP, messages, reword
 
 SOURCE = Path(caifeng.__file__).parent
-COMMAND = re.compile(r"`caifeng (?!check)|caifeng \w+ [a-z]|(?<!\w)--[a-z{]")
+COMMAND = re.compile(r"`caifeng (?!check)|caifeng \w+ [a-z]|(?<!\w)(?<!caifeng check )--[a-z{]")
 
 
 def spelled(node):

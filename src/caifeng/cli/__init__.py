@@ -10,7 +10,7 @@ import typer
 
 from caifeng.cli.common import group
 from caifeng.cli.console import reader_left, speak_chinese
-from caifeng.errors import CaifengError, DamagedError, UsageError
+from caifeng.errors import CaifengError, UsageError
 from caifeng.output.messages import say
 from caifeng.version import __version__
 
@@ -80,11 +80,6 @@ def _drop_output() -> None:
 
 
 def _explain(error: Exception) -> str:
-    from msgspec import DecodeError
-    from zstandard import ZstdError
-
-    if isinstance(error, DecodeError | ZstdError):  # the readers of files and pages explain their own
-        error = DamagedError("A stored result")
     if isinstance(error, CaifengError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

@@ -2,7 +2,9 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
+
+from caifeng.errors import check_choice
 
 Language = Literal["zh", "en"]
 
@@ -11,6 +13,7 @@ class Wording:
     """`Wording("en")("reviews.count", n=3)` gives the phrase `count` of `phrases/reviews.toml`, filled in."""
 
     def __init__(self, language: Language) -> None:
+        check_choice("The language", language, get_args(Language))
         self.language = language
 
     def __call__(self, key: str, /, default: str | None = None, **values: object) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from caifeng.batches import several
 from caifeng.errors import check_choice
 from caifeng.workspace.folder import Folder
 
@@ -64,14 +65,14 @@ class Workspace(Folder):
         from caifeng.workspace.crawling import crawl
 
         plan = Plan(
-            seeds=tuple(dict.fromkeys(map(as_typed, _several(urls)))),
-            sites=tuple(map(as_typed, _several(sites))),
+            seeds=tuple(dict.fromkeys(map(as_typed, several(urls)))),
+            sites=tuple(map(as_typed, several(sites))),
             any_site=any_site,
-            include=_several(include),
-            exclude=_several(exclude),
+            include=several(include),
+            exclude=several(exclude),
             depth=depth,
             topic=topic,
-            examples=_several(examples),
+            examples=several(examples),
             want=want,
             strategy=strategy or ("targets" if want else "learning" if topic or examples else "breadth-first"),
         )
@@ -134,7 +135,7 @@ class Workspace(Folder):
         """Reads the saved pages in a file or in several, and stores nothing."""
         from caifeng.workspace.files.extracting import extract
 
-        return extract(self, _several(file), url=url, workers=workers, cluster=cluster)
+        return extract(self, several(file), url=url, workers=workers, cluster=cluster)
 
     def search(self, words: str, *, kind: str | None = None, limit: int = 20) -> list[Hit]:
         """The pages and records that hold all of the words, best first."""
@@ -224,7 +225,3 @@ class Workspace(Folder):
         from caifeng.workspace.watch.jobs import WatchJobs
 
         return WatchJobs(self)
-
-
-def _several(given: str | Path | Sequence[str | Path]) -> tuple[str, ...]:
-    return (str(given),) if isinstance(given, str | Path) else tuple(map(str, given))

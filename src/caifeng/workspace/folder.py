@@ -28,7 +28,7 @@ class Folder:
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
         self.notify, self.progress = notify, progress
-        self.path = Path(path or os.environ.get("CAIFENG_WORKSPACE") or "caifeng-data")
+        self.path = Path(path or os.environ.get("CAIFENG_WORKSPACE") or "caifeng-data").expanduser()
         self.incomplete = False
         """Set by a job that finished, but had to leave out some of its input."""
         self.as_is = False

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from caifeng.batches import several
 from caifeng.errors import CaifengError, UsageError, check_choice
 from caifeng.learn import vectors
 from caifeng.learn.vectors import Neighbour, Vectors
@@ -69,7 +70,7 @@ class VectorJobs:
     ) -> list[Neighbour]:
         """To the sum of `words` less the sum of `minus`."""
         known = _load(source)
-        words, minus = ([given] if isinstance(given, str) else given for given in (words, minus))
+        words, minus = several(words), several(minus)
         if not words:
             raise UsageError("Give at least one word.")
         if sorted(map(_spelt, words)) == sorted(map(_spelt, minus)):

@@ -6,6 +6,7 @@ from math import log
 from typing import get_args
 from unicodedata import normalize
 
+from caifeng.batches import several
 from caifeng.errors import UsageError
 from caifeng.film.results import Merged, Similar
 from caifeng.film.titles import bare
@@ -37,8 +38,7 @@ def find(
         raise UsageError(f"The orders are {', '.join(get_args(FilmOrder))}, not {order!r}.")
 
     def keys(given: Sequence[str]) -> list[str]:
-        words = [given] if isinstance(given, str) else given
-        return [_key(folder, shelf, word) for word in separate(*words)]
+        return [_key(folder, shelf, word) for word in separate(*several(given))]
 
     return films.find(
         shelf.db,

@@ -13,6 +13,7 @@ from caifeng.linking.blocking import LARGEST_BLOCK
 from caifeng.records import Film
 from caifeng.store import decisions, film_profiles, groups, records, revisions
 from caifeng.store.database import Database
+from caifeng.store.encoded import decoder
 from caifeng.store.film_profiles import Row
 from caifeng.store.records import Stored
 from caifeng.version import __version__
@@ -22,7 +23,7 @@ _BATCH = 500
 _WORTH_SPARING = 0.5
 """With a larger share of the records unsettled, it is quicker to group them all in memory."""
 _READER = crc32(f"{__version__} {Profile._fields}".encode())
-_encode, _decode = msgspec.msgpack.Encoder(order="deterministic").encode, msgspec.msgpack.Decoder(Profile).decode
+_encode, _decode = msgspec.msgpack.Encoder(order="deterministic").encode, decoder(msgspec.msgpack.Decoder(Profile))
 
 
 def catch_up(folder: Folder, latest: int) -> None:

@@ -8,6 +8,7 @@ from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from caifeng.batches import several
 from caifeng.cluster.mapping import check_place, mapping
 from caifeng.errors import UsageError
 from caifeng.film.queries import parse_query
@@ -192,7 +193,7 @@ class FilmJobs:
         from caifeng.film.flattening import Flattener, separate
 
         flattener, seen = Flattener(library_of(self._folder, library)), set()
-        for word in (word for given in words for word in separate(given)):
+        for word in (word for given in several(words) for word in separate(given)):
             entry, step, via = flattener.flatten(word)
             name, facet = entry or (None, None)
             yield Flattened(word, name, facet, step, via, repeat=bool(entry) and entry in seen)
@@ -258,7 +259,7 @@ class FilmJobs:
         """Gives a film tags, or takes them from it. No later run undoes that."""
         from caifeng.workspace.film.rulings import correct
 
-        return correct(self._folder, name, add, remove)
+        return correct(self._folder, name, several(add), several(remove))
 
     def _shelf(self) -> Shelf:
         from caifeng.workspace.film.shelf import Shelf

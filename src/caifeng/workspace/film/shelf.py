@@ -21,6 +21,7 @@ from caifeng.film.results import Merged
 from caifeng.film.titles import bare, parse_title
 from caifeng.records import Film, Review
 from caifeng.store import film_profiles, films, groups, ledger, records, revisions
+from caifeng.store.encoded import decoder
 from caifeng.store.locks import locked
 from caifeng.store.records import Stored
 from caifeng.workspace.film.settings import stamps_of, tagger_of
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
 _BATCH = 500
 _CANDIDATES = 12
-_decode = msgspec.json.Decoder(Merged).decode
+_decode = decoder(msgspec.json.Decoder(Merged))
 _key = lru_cache(maxsize=10_000)(bare)
 
 

@@ -9,7 +9,7 @@ from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
-from caifeng.batches import Map, batched
+from caifeng.batches import Map, batched, several
 from caifeng.cluster.mapping import mapping
 from caifeng.errors import CaifengError, UsageError
 from caifeng.reviews.analyser import PART, Analyser, Judged, Score
@@ -198,7 +198,7 @@ class ReviewJobs:
         from caifeng.reviews.report.building import Reporter
         from caifeng.workspace.reviews.reports import column_values, split, title_of, within
 
-        t, ranges = Wording(language), [date_range(one) for one in ([dates] if isinstance(dates, str) else dates)]
+        t, ranges = Wording(language), [date_range(one) for one in several(dates)]
         with mapping(workers, cluster) as map:
             analyser = self._analyser(domain, model=model, aspects=aspects, map=map)
             reporter = Reporter(analyser, _vocabulary(dictionary, stop_words), language)

@@ -20,16 +20,17 @@ from caifeng.shop.titles import Title
 from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import evidence, offers, records
 from caifeng.store.database import Database
+from caifeng.store.encoded import decoder
 from caifeng.workspace.shop.products import titles_of
 
 _LOOKED_AT, _SCORED, _CONSULTED = 50_000, 5000, 6
 _FITS, _NEARLY = 0.5, 0.85
 """The least score of a title, and its least share of the best."""
 
-_title = msgspec.msgpack.Decoder(Title).decode
-_summary = msgspec.msgpack.Decoder(Reviewed).decode
-_tags = msgspec.msgpack.Decoder(list[Tag]).decode
-_quotes = msgspec.msgpack.Decoder(Quotes).decode
+_title = decoder(msgspec.msgpack.Decoder(Title))
+_summary = decoder(msgspec.msgpack.Decoder(Reviewed))
+_tags = decoder(msgspec.msgpack.Decoder(list[Tag]))
+_quotes = decoder(msgspec.msgpack.Decoder(Quotes))
 
 
 @dataclass(slots=True)

@@ -19,6 +19,7 @@ from caifeng.shop.titles import Title, read
 from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import evidence, groups, ledger, records, revisions
 from caifeng.store.database import Database
+from caifeng.store.encoded import decoder
 from caifeng.store.locks import locked
 from caifeng.store.records import Stored
 from caifeng.version import __version__
@@ -163,7 +164,7 @@ def _take_reviews(db: Database, batch: Sequence[_Subject], family: str | None, a
 def _link(db: Database, known: Vocabulary) -> None:
     """Reviews that name no stored offer go to the product that their title matches."""
     evidence.link_by_name(db)
-    decode = msgspec.msgpack.Decoder(Title).decode
+    decode = decoder(msgspec.msgpack.Decoder(Title))
     found = ((n, products.product_for(db, known, decode(title))) for n, _, title in evidence.unlinked(db))
     pairs = [(groups.members_of(db, "product", product)[0], n) for n, product in found if product]
     with db.transaction():

@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, get_args
 
+from caifeng.batches import several
 from caifeng.errors import CaifengError, UsageError
 from caifeng.records import Decision
 from caifeng.shop.brands import brand_named
@@ -154,7 +155,7 @@ class ShopJobs:
         """A personal list for each user of a table of ratings."""
         from caifeng.workspace.shop.history import suggest
 
-        return suggest(self._workspace, history, users, limit, columns)
+        return suggest(self._workspace, history, several(users), limit, columns)
 
     def save(self, result: Advice | Comparison, output: str | Path, *, language: Language = "zh") -> None:
         """Writes advice or a comparison as a page."""

@@ -17,6 +17,7 @@ from caifeng.shop.titles import Summary, Title, read_offer
 from caifeng.shop.vocabulary import Vocabulary, vocabulary
 from caifeng.store import decisions, groups, ledger, offers, records, revisions
 from caifeng.store.database import Database
+from caifeng.store.encoded import decoder
 from caifeng.store.locks import locked
 from caifeng.store.records import Stored
 from caifeng.text.files import read_text
@@ -28,8 +29,8 @@ FILE_NAME = "goods.toml"
 _BATCH = 1000
 _BLOCK = 40
 """The most exemplars that one key brings."""
-_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Title).decode
-_decode_summary = msgspec.msgpack.Decoder(Summary).decode
+_encode, _decode = msgspec.msgpack.Encoder().encode, decoder(msgspec.msgpack.Decoder(Title))
+_decode_summary = decoder(msgspec.msgpack.Decoder(Summary))
 
 
 def vocabulary_of(folder: Folder) -> Vocabulary:

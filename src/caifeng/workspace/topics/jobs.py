@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from caifeng.batches import several
 from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.news.results import (
     Development,
@@ -123,7 +124,7 @@ class TopicJobs:
         """The same hours, days or weeks for each topic in turn. Without a period, they cover the topics' lives."""
         from caifeng.workspace.topics import views
 
-        numbers = list(dict.fromkeys(map(self._number, ids)))
+        numbers = list(dict.fromkeys(map(self._number, several(ids))))
         return views.curves(self._folder.database(), numbers, unit, days, end) if numbers else []
 
     def save(
@@ -132,7 +133,7 @@ class TopicJobs:
         """Writes an HTML page about one topic, or one that compares several."""
         from caifeng.workspace.topics.pages import write_page
 
-        profiles = [self.get(id) for id in dict.fromkeys(map(self.resolve, ids))]
+        profiles = [self.get(id) for id in dict.fromkeys(map(self.resolve, several(ids)))]
         write_page(profiles, points or self.curves(ids), Path(output), language)
 
     def rows(self) -> Iterator[Mapping[str, object]]:
@@ -167,7 +168,7 @@ class TopicJobs:
         """Makes one topic of several, and gives its id."""
         from caifeng.workspace.topics.edits import merge
 
-        ids = list(map(self.resolve, ids))
+        ids = list(map(self.resolve, several(ids)))
         with self._folder.database().transaction():
             return ledger.spell("topic", merge(self._folder.database(), set(map(self._stored_number, ids))))
 
@@ -204,7 +205,7 @@ class TopicJobs:
         """Whether each article is on the topic of the articles with these ids or URLs, or of a phrase."""
         from caifeng.workspace.topics import tasks
 
-        return tasks.track(self._folder, file, columns, examples, phrase)
+        return tasks.track(self._folder, file, columns, several(examples), phrase)
 
     def _current(self) -> Database:
         self.update()

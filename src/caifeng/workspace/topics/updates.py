@@ -9,6 +9,7 @@ import numpy as np
 import zstandard
 
 from caifeng.batches import batched, even_parts
+from caifeng.errors import DamagedResultError
 from caifeng.news import stream
 from caifeng.news.heat import DAY
 from caifeng.news.reposts import WINDOW, Print
@@ -16,7 +17,7 @@ from caifeng.news.space import Rarity
 from caifeng.news.stories import headline, source, time_of
 from caifeng.news.stream import Arrival, Cluster, Memory, Step
 from caifeng.records import Article
-from caifeng.store import ledger, records, revisions, topic_memory, topics
+from caifeng.store import ledger, pages, records, revisions, topic_memory, topics
 from caifeng.store.database import Database
 from caifeng.store.topic_memory import Placement, Remembered
 from caifeng.workspace.folder import Folder
@@ -54,8 +55,11 @@ def arrivals_of(db: Database, numbers: Iterable[int]) -> list[Arrival]:
 
 
 def rarity(db: Database) -> Rarity:
-    packed = topic_memory.state(db, "rarity")
-    return Rarity(np.frombuffer(zstandard.decompress(packed), "<i4").copy()) if packed else Rarity()
+    if not (packed := topic_memory.state(db, "rarity")):
+        return Rarity()
+    if (counts := pages.unpacked(packed)) is None:
+        raise DamagedResultError
+    return Rarity(np.frombuffer(counts, "<i4").copy())
 
 
 def remembered(number: int, cluster: Cluster) -> Remembered:
