@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -11,6 +11,10 @@ from caifeng.errors import CaifengError
 
 if TYPE_CHECKING:
     from caifeng.store.database import Database
+
+File = str | Path
+Columns = Mapping[str, str] | None
+"""A table's headers by field, where the usual names do not serve."""
 
 
 class Folder:

@@ -1,6 +1,6 @@
 """Word vectors: train them, look words up, and exchange them with other tools."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +11,7 @@ from caifeng.learn.vectors import Neighbour, Vectors
 from caifeng.output.files import check_output, replacing
 from caifeng.records import Article, Film, Offer, Record, Review
 from caifeng.text.normalise import fold
-from caifeng.workspace.folder import Folder
-
-File = str | Path | None
+from caifeng.workspace.folder import Columns, File, Folder
 
 _MOST_DIMENSIONS = 1000
 _LEAST_WORDS = 10
@@ -35,14 +33,14 @@ class VectorJobs:
 
     def train(
         self,
-        output: str | Path,
-        file: File = None,
+        output: File,
+        file: File | None = None,
         *,
         method: str = "cooccurrence",
         dimensions: int = 100,
         min_count: int = 5,
         max_words: int = 50_000,
-        columns: Mapping[str, str] | None = None,
+        columns: Columns = None,
     ) -> Saved:
         """From the texts of a table, else from all the text in the workspace."""
         from caifeng.learn import embedding
@@ -66,7 +64,12 @@ class VectorJobs:
         return _save(learnt, output)
 
     def nearest(
-        self, words: str | Sequence[str], *, minus: str | Sequence[str] = (), count: int = 10, source: File = None
+        self,
+        words: str | Sequence[str],
+        *,
+        minus: str | Sequence[str] = (),
+        count: int = 10,
+        source: File | None = None,
     ) -> list[Neighbour]:
         """To the sum of `words` less the sum of `minus`."""
         known = _load(source)
@@ -80,11 +83,11 @@ class VectorJobs:
                 raise CaifengError(f"{source or 'The bundled set'} has no vector for {word!r}.{_hint(word, known)}")
         return known.nearest(list(map(_spelt, words)), count, minus=list(map(_spelt, minus)))
 
-    def export(self, output: str | Path, *, source: File = None) -> Saved:
+    def export(self, output: File, *, source: File | None = None) -> Saved:
         check_output(Path(output), source, _SUFFIXES)
         return _save(_load(source), output)
 
-    def _texts(self, file: File, columns: Mapping[str, str] | None) -> Iterator[str]:
+    def _texts(self, file: File | None, columns: Columns) -> Iterator[str]:
         from caifeng.store import records
         from caifeng.workspace.files.inputs import read_rows
 
@@ -125,11 +128,11 @@ def _hint(unknown: str, known: Vectors) -> str:
     return f" It has {' '.join(parts)}." if parts else ""
 
 
-def _load(source: File) -> Vectors:
+def _load(source: File | None) -> Vectors:
     return vectors.load(source) if source else vectors.bundled()
 
 
-def _save(learnt: Vectors, output: str | Path) -> Saved:
+def _save(learnt: Vectors, output: File) -> Saved:
     with replacing(Path(output)) as stream:
         (learnt.write_compact if Path(output).suffix.lower() == ".npz" else learnt.write_text)(stream)
     return Saved(str(output), *learnt.matrix.shape)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,8 +27,8 @@ from caifeng.film.results import (
 )
 from caifeng.film.results import Merged as Merged
 from caifeng.records import Film
-from caifeng.workspace.film.settings import File, library_of, stored_poster, tagger_of
-from caifeng.workspace.folder import Folder
+from caifeng.workspace.film.settings import library_of, stored_poster, tagger_of
+from caifeng.workspace.folder import Columns, File, Folder
 
 if TYPE_CHECKING:
     from caifeng.film.tagging import Method
@@ -36,8 +36,6 @@ if TYPE_CHECKING:
     from caifeng.records import FilmOrder
     from caifeng.workspace.film.collecting import Reach
     from caifeng.workspace.film.shelf import Shelf
-
-Columns = Mapping[str, str] | None
 
 
 class FilmJobs:
@@ -53,7 +51,7 @@ class FilmJobs:
 
         return get(self._folder, parse_query(query), reach or Reach(), language)
 
-    def get_all(self, file: str | Path, *, reach: Reach | None = None, language: Language = "zh") -> Iterator[Got]:
+    def get_all(self, file: File, *, reach: Reach | None = None, language: Language = "zh") -> Iterator[Got]:
         """As `get`, for each line of a text file or each row of a table."""
         from caifeng.workspace.film.getting import queries_in
 
@@ -83,13 +81,13 @@ class FilmJobs:
         with Posters(self._folder, reach or Reach()) as posters:
             return posters.of(self._shelf().one(name))
 
-    def save(self, film: Shown, output: str | Path, *, language: Language = "zh") -> None:
+    def save(self, film: Shown, output: File, *, language: Language = "zh") -> None:
         """As one page that works offline."""
         from caifeng.film.views import page
 
         self._write_page(output, page(film, language))
 
-    def check_page(self, output: str | Path) -> None:
+    def check_page(self, output: File) -> None:
         """Raises if a page cannot go there, which is better known before minutes of collecting."""
         from caifeng.output.files import check_output
 
@@ -139,7 +137,7 @@ class FilmJobs:
 
         return bool(films.bearers(self._shelf().db, bare(word)))
 
-    def match(self, left: str | Path, right: str | Path, *, columns: Columns = None) -> Iterator[Matched]:
+    def match(self, left: File, right: File, *, columns: Columns = None) -> Iterator[Matched]:
         """For each film of one table, the same film in another, unless there is none or it is unsure."""
         from caifeng.film.matching import SAME_FILM, profile
 
@@ -154,12 +152,12 @@ class FilmJobs:
 
     def tag(
         self,
-        file: File = None,
+        file: File | None = None,
         *,
         count: int | None = None,
         method: Method = "model",
-        library: File = None,
-        model: File = None,
+        library: File | None = None,
+        model: File | None = None,
         columns: Columns = None,
         workers: int | None = None,
         cluster: str | None = None,
@@ -188,7 +186,7 @@ class FilmJobs:
 
         return tagged()
 
-    def flatten(self, words: Iterable[str], *, library: File = None) -> Iterator[Flattened]:
+    def flatten(self, words: Iterable[str], *, library: File | None = None) -> Iterator[Flattened]:
         """The library's tag for each of a site's words."""
         from caifeng.film.flattening import Flattener, separate
 
@@ -201,12 +199,12 @@ class FilmJobs:
 
     def evaluate(
         self,
-        file: str | Path,
+        file: File,
         *,
         method: Method = "model",
         content_only: bool = False,
-        library: File = None,
-        model: File = None,
+        library: File | None = None,
+        model: File | None = None,
         columns: Columns = None,
     ) -> builtins.list[Point]:
         """Precision and recall against the table's column of tags, by the number of tags."""
@@ -216,12 +214,12 @@ class FilmJobs:
         examples = examples_in(self._folder, file, columns)
         return evaluate(tagger_of(self._folder, library, model), examples, method=method, content_only=content_only)
 
-    def save_curves(self, points: Sequence[Point], output: str | Path, *, language: Language = "zh") -> None:
+    def save_curves(self, points: Sequence[Point], output: File, *, language: Language = "zh") -> None:
         from caifeng.film.views import curves
 
         self._write_page(output, curves(points, language))
 
-    def train(self, file: str | Path, output: str | Path, *, library: File = None, columns: Columns = None) -> Trained:
+    def train(self, file: File, output: File, *, library: File | None = None, columns: Columns = None) -> Trained:
         """Learns to tag as the table's column of tags does, for `model=` above."""
         from caifeng.workspace.film.training import train
 
@@ -229,7 +227,7 @@ class FilmJobs:
 
     def scan(
         self,
-        folder: str | Path,
+        folder: File,
         *,
         write: bool = False,
         collect: bool = False,
@@ -266,12 +264,12 @@ class FilmJobs:
 
         return Shelf(self._folder)
 
-    def _read(self, file: str | Path, columns: Columns) -> Iterator[Film]:
+    def _read(self, file: File, columns: Columns) -> Iterator[Film]:
         from caifeng.workspace.files.inputs import read_records
 
         return read_records(self._folder, file, Film, columns or {})
 
-    def _write_page(self, output: str | Path, html: str) -> None:
+    def _write_page(self, output: File, html: str) -> None:
         from caifeng.output.files import write_file
 
         self.check_page(output)

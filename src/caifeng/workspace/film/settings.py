@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 
 from caifeng.film.library import BUNDLED, Library, bundled_library, load_library
 from caifeng.records import Film
-from caifeng.workspace.folder import Folder
+from caifeng.workspace.folder import File, Folder
 
 if TYPE_CHECKING:
     from caifeng.film.tagging import Tagger
 
-File = str | Path | None
 
 PICTURES = {b"\xff\xd8\xff": ".jpg", b"\x89PNG": ".png", b"RIFF": ".webp"}
 """Suffixes, by the bytes that a file starts with."""
@@ -41,16 +40,16 @@ def _stamp(file: Path) -> tuple[int, int]:
     return status.st_size, int(status.st_mtime)
 
 
-def _chosen(folder: Folder, given: File, name: str) -> Path | None:
+def _chosen(folder: Folder, given: File | None, name: str) -> Path | None:
     return Path(given) if given else folder.path / name if (folder.path / name).exists() else None
 
 
-def library_of(folder: Folder, library: File = None) -> Library:
+def library_of(folder: Folder, library: File | None = None) -> Library:
     file = _chosen(folder, library, _LIBRARY)
     return load_library(file) if file else bundled_library()
 
 
-def tagger_of(folder: Folder, library: File = None, model: File = None) -> Tagger:
+def tagger_of(folder: Folder, library: File | None = None, model: File | None = None) -> Tagger:
     from caifeng.film.model import load_model
     from caifeng.film.tagging import Tagger
 

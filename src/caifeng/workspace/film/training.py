@@ -1,6 +1,5 @@
 """A user's tagged catalogue, to learn from or to measure against."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,13 +11,13 @@ from caifeng.film.tagging import Tagger
 from caifeng.output.files import check_output, replacing
 from caifeng.records import Film
 from caifeng.workspace.files.inputs import read_records
-from caifeng.workspace.film.settings import BUNDLED_MODEL, File, library_of
-from caifeng.workspace.folder import Folder
+from caifeng.workspace.film.settings import BUNDLED_MODEL, library_of
+from caifeng.workspace.folder import Columns, File, Folder
 
 _FEWEST, _ENOUGH_TO_MEASURE, _MOST = 20, 100, 200_000
 
 
-def examples_in(folder: Folder, file: str | Path, columns: Mapping[str, str] | None) -> list[Example]:
+def examples_in(folder: Folder, file: File, columns: Columns) -> list[Example]:
     """The column of tags is the reference, and so no input."""
     films = list(read_records(folder, file, Film, columns or {}))
     examples = [Example(replace(film, site_tags=()), film.site_tags) for film in films if film.site_tags]
@@ -31,7 +30,7 @@ def examples_in(folder: Folder, file: str | Path, columns: Mapping[str, str] | N
     return examples
 
 
-def train(folder: Folder, file: str | Path, output: Path, library: File, columns: Mapping[str, str] | None) -> Trained:
+def train(folder: Folder, file: File, output: Path, library: File | None, columns: Columns) -> Trained:
     from caifeng.film.fitting import fit
 
     check_output(output, file, (".npz",))

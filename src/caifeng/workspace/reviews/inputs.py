@@ -1,7 +1,7 @@
 """The reviews that a job works on: a file's or the workspace's, all of them or those of one film or product."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +9,7 @@ from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.records import Domain, Review
 from caifeng.reviews.domains import domain_of
 from caifeng.workspace.files.inputs import Entry, read_entries, read_records
-from caifeng.workspace.folder import Folder
-
-File = str | Path | None
-Columns = Mapping[str, str] | None
+from caifeng.workspace.folder import Columns, File, Folder
 
 _STORED_COLUMNS = (
     "id",
@@ -31,13 +28,13 @@ _STORED_COLUMNS = (
 _CANDIDATES_SHOWN = 10
 
 
-def reviews_in(folder: Folder, file: File, subject: str | None, columns: Columns) -> Iterator[Review]:
+def reviews_in(folder: Folder, file: File | None, subject: str | None, columns: Columns) -> Iterator[Review]:
     if file and not subject:
         return read_records(folder, file, Review, columns)
     return (entry.record for entry in entries_in(folder, file, subject, columns))
 
 
-def entries_in(folder: Folder, file: File, subject: str | None, columns: Columns) -> Iterator[Entry[Review]]:
+def entries_in(folder: Folder, file: File | None, subject: str | None, columns: Columns) -> Iterator[Entry[Review]]:
     """Each review with its row."""
     if columns and not file:
         raise UsageError("--column tells how to read a file, and no file was given.")

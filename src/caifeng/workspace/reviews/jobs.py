@@ -14,8 +14,8 @@ from caifeng.cluster.mapping import mapping
 from caifeng.errors import CaifengError, UsageError
 from caifeng.reviews.analyser import PART, Analyser, Judged, Score
 from caifeng.reviews.noise import Noise, text_of
-from caifeng.workspace.folder import Folder
-from caifeng.workspace.reviews.inputs import Columns, File, entries_in, guessed_domain, reviews_in
+from caifeng.workspace.folder import Columns, File, Folder
+from caifeng.workspace.reviews.inputs import entries_in, guessed_domain, reviews_in
 
 if TYPE_CHECKING:
     from caifeng.output.wording import Language
@@ -62,10 +62,10 @@ class ReportOptions(TypedDict, total=False):
     title: str | None
     total: int | None
     selection: str | None
-    model: File
-    aspects: File
-    dictionary: File
-    stop_words: File
+    model: File | None
+    aspects: File | None
+    dictionary: File | None
+    stop_words: File | None
     columns: Columns
     workers: int | None
     cluster: str | None
@@ -79,11 +79,11 @@ class ReviewJobs:
 
     def score(
         self,
-        file: File = None,
+        file: File | None = None,
         *,
         subject: str | None = None,
         domain: Domain | None = None,
-        model: File = None,
+        model: File | None = None,
         columns: Columns = None,
         workers: int | None = None,
         cluster: str | None = None,
@@ -95,12 +95,12 @@ class ReviewJobs:
 
     def write_scores(
         self,
-        output: str | Path,
-        file: File = None,
+        output: File,
+        file: File | None = None,
         *,
         subject: str | None = None,
         domain: Domain | None = None,
-        model: File = None,
+        model: File | None = None,
         columns: Columns = None,
         workers: int | None = None,
         cluster: str | None = None,
@@ -123,11 +123,11 @@ class ReviewJobs:
 
     def aspects(
         self,
-        file: File = None,
+        file: File | None = None,
         *,
         subject: str | None = None,
         domain: Domain | None = None,
-        aspects: File = None,
+        aspects: File | None = None,
         columns: Columns = None,
         workers: int | None = None,
         cluster: str | None = None,
@@ -140,18 +140,18 @@ class ReviewJobs:
             for found, review in zip(opinions, reviews, strict=True):
                 yield Opinions(review.id, text_of(review), found)
 
-    def noise(self, file: File = None, *, subject: str | None = None, columns: Columns = None) -> list[Flagged]:
+    def noise(self, file: File | None = None, *, subject: str | None = None, columns: Columns = None) -> list[Flagged]:
         """The reviews that reports leave out."""
         judged = self._judged(file, subject, columns)
         return [Flagged(one.review.id, one.text, one.noise) for one in judged if one.noise]
 
     def words(
         self,
-        file: File = None,
+        file: File | None = None,
         *,
         subject: str | None = None,
-        dictionary: File = None,
-        stop_words: File = None,
+        dictionary: File | None = None,
+        stop_words: File | None = None,
         top: int = 30,
         themes: int = 6,
         columns: Columns = None,
@@ -168,13 +168,13 @@ class ReviewJobs:
         terms = vocabulary.terms(texts)
         return WordTables(frequencies(terms, liked, top), pairs(terms, top), find_themes(texts, terms, liked, themes))
 
-    def report(self, file: File = None, **options: Unpack[ReportOptions]) -> Report:
+    def report(self, file: File | None = None, **options: Unpack[ReportOptions]) -> Report:
         """One range of `dates` narrows it, and several split it. `total` and `selection` say what the file does not."""
         return self.report_with_reviews(file, **options)[0]
 
     def report_with_reviews(
         self,
-        file: File = None,
+        file: File | None = None,
         *,
         subject: str | None = None,
         domain: Domain | None = None,
@@ -184,10 +184,10 @@ class ReviewJobs:
         title: str | None = None,
         total: int | None = None,
         selection: str | None = None,
-        model: File = None,
-        aspects: File = None,
-        dictionary: File = None,
-        stop_words: File = None,
+        model: File | None = None,
+        aspects: File | None = None,
+        dictionary: File | None = None,
+        stop_words: File | None = None,
         columns: Columns = None,
         workers: int | None = None,
         cluster: str | None = None,
@@ -217,12 +217,12 @@ class ReviewJobs:
 
     def train(
         self,
-        output: str | Path,
-        file: File = None,
+        output: File,
+        file: File | None = None,
         *,
         method: str = "linear",
         domain: Domain | None = None,
-        vectors: File = None,
+        vectors: File | None = None,
         columns: Columns = None,
     ) -> Trained:
         """Learns a model from the user's stars or labels, for `model=` above."""
@@ -230,7 +230,7 @@ class ReviewJobs:
 
         return train(self._folder, output, file, method=method, domain=domain, vectors=vectors, columns=columns)
 
-    def save(self, result: Report | WordTables, output: str | Path) -> None:
+    def save(self, result: Report | WordTables, output: File) -> None:
         """A report as a page (.html) or as its numbers (.xlsx); the tables of words as .xlsx."""
         from caifeng.output.spreadsheets import write_workbook
         from caifeng.workspace.reviews.outputs import write_report
@@ -242,16 +242,18 @@ class ReviewJobs:
             self.check_output(output, None, ".html", ".xlsx")
             write_report(result, Path(output))
 
-    def check_output(self, output: str | Path, file: File, *suffixes: str) -> None:
+    def check_output(self, output: File, file: File | None, *suffixes: str) -> None:
         """Refuses a wrong name before the work, and never lets a result take the place of its input."""
         from caifeng.output.files import check_output
 
         check_output(Path(output), file, suffixes)
 
-    def _analyser(self, domain: Domain | None, *, model: File = None, aspects: File = None, map: Map = map) -> Analyser:
+    def _analyser(
+        self, domain: Domain | None, *, model: File | None = None, aspects: File | None = None, map: Map = map
+    ) -> Analyser:
         return Analyser(domain, model=model, aspects=aspects, guess=partial(guessed_domain, self._folder), map=map)
 
-    def _judged(self, file: File, subject: str | None, columns: Columns) -> list[Judged]:
+    def _judged(self, file: File | None, subject: str | None, columns: Columns) -> list[Judged]:
         return self._analyser(None).judge(list(reviews_in(self._folder, file, subject, columns)), aspects=False)
 
     def _batches(self, rows: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -262,7 +264,7 @@ class ReviewJobs:
             self._folder.progress(f"{done:,} reviews read")
 
 
-def _vocabulary(dictionary: File, stop_words: File) -> Vocabulary:
+def _vocabulary(dictionary: File | None, stop_words: File | None) -> Vocabulary:
     from caifeng.reviews.words import Vocabulary, read_list
 
     return Vocabulary(*(read_list(Path(file)) if file else () for file in (dictionary, stop_words)))

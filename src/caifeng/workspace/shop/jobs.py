@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -20,6 +20,7 @@ from caifeng.shop.vocabulary import Vocabulary
 from caifeng.store import decisions, groups, offers, records
 from caifeng.store.database import Database
 from caifeng.text.normalise import fold
+from caifeng.workspace.folder import Columns, File
 from caifeng.workspace.shop import search as shop_search
 from caifeng.workspace.shop.products import catch_up, named, vocabulary_of
 
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
     from caifeng.shop.advice.results import Advice, Comparison
     from caifeng.workspace import Workspace
 
-Columns = Mapping[str, str] | None
 MOST_RESULTS = 1000
 
 
@@ -52,7 +52,7 @@ class ShopJobs:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def match(self, pairs: str | Path, *, columns: Columns = None) -> Iterator[Related]:
+    def match(self, pairs: File, *, columns: Columns = None) -> Iterator[Related]:
         """How the `left` and `right` offer of each row are related."""
         from caifeng.workspace.files.inputs import read_rows
 
@@ -102,7 +102,7 @@ class ShopJobs:
         query: str,
         *,
         live: bool = False,
-        origins: Mapping[str, str] | None = None,
+        origins: Columns = None,
         **options: Unpack[SearchOptions],
     ) -> Answer:
         """The stored products that answer a query, each with every shop's offer.
@@ -124,7 +124,7 @@ class ShopJobs:
         return replace(self._answer(None, query, *self._current(), options), asked=asked)
 
     def search_file(
-        self, queries: str | Path, *, columns: Columns = None, **options: Unpack[SearchOptions]
+        self, queries: File, *, columns: Columns = None, **options: Unpack[SearchOptions]
     ) -> Iterator[Answer]:
         """The same for each `query` of a table."""
         from caifeng.workspace.files.inputs import read_rows
@@ -150,14 +150,14 @@ class ShopJobs:
         return recommend(self._workspace, need, limit)
 
     def recommend_from(
-        self, history: str | Path, *, users: Sequence[str] = (), limit: int = 10, columns: Columns = None
+        self, history: File, *, users: Sequence[str] = (), limit: int = 10, columns: Columns = None
     ) -> Iterator[Suggestions]:
         """A personal list for each user of a table of ratings."""
         from caifeng.workspace.shop.history import suggest
 
         return suggest(self._workspace, history, several(users), limit, columns)
 
-    def save(self, result: Advice | Comparison, output: str | Path, *, language: Language = "zh") -> None:
+    def save(self, result: Advice | Comparison, output: File, *, language: Language = "zh") -> None:
         """Writes advice or a comparison as a page."""
         from caifeng.workspace.shop.advice import save
 

@@ -27,14 +27,11 @@ from caifeng.news.results import (
 from caifeng.store import ledger, topic_memory, topics
 from caifeng.store.locks import locked
 from caifeng.text.normalise import squeeze
-from caifeng.workspace.folder import Folder
+from caifeng.workspace.folder import Columns, File, Folder
 
 if TYPE_CHECKING:
     from caifeng.output.wording import Language
     from caifeng.store.database import Database
-
-File = str | Path
-Columns = Mapping[str, str] | None
 
 
 class TopicJobs:

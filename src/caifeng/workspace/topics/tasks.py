@@ -1,6 +1,6 @@
 """The tasks that read a whole file, or all stored articles, and store nothing."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -18,13 +18,10 @@ from caifeng.text.decoding import decode
 from caifeng.text.normalise import fold, squeeze
 from caifeng.workspace.files.inputs import read_records, read_rows
 from caifeng.workspace.files.opening import open_file
-from caifeng.workspace.folder import Folder
-
-Source = str | Path | None
-Columns = Mapping[str, str] | None
+from caifeng.workspace.folder import Columns, File, Folder
 
 
-def detect(folder: Folder, file: Source, columns: Columns, method: Method, granularity: float) -> list[Placed]:
+def detect(folder: Folder, file: File | None, columns: Columns, method: Method, granularity: float) -> list[Placed]:
     arrivals = in_time_order(_articles(folder, file, columns))
     folder.progress(f"Finding topics among {len(arrivals):,} articles")
     found = stream.detect(arrivals, granularity) if method == "average-link" else classic(arrivals, method, granularity)
@@ -53,7 +50,7 @@ def classic(arrivals: Sequence[Arrival], method: Method, granularity: float) -> 
     return [found[place] for place in stories.places]
 
 
-def segment(folder: Folder, file: str | Path, columns: Columns) -> Iterator[Segmented]:
+def segment(folder: Folder, file: File, columns: Columns) -> Iterator[Segmented]:
     from caifeng.news.segments import starts
 
     for article in _bulletins(folder, file, columns):
@@ -61,7 +58,7 @@ def segment(folder: Folder, file: str | Path, columns: Columns) -> Iterator[Segm
         yield Segmented(article.id, tuple(found), tuple(squeeze(article.text[n : n + 30]) for n in found))
 
 
-def new_events(folder: Folder, file: Source, columns: Columns) -> list[Novelty]:
+def new_events(folder: Folder, file: File | None, columns: Columns) -> list[Novelty]:
     arrivals = in_time_order(_articles(folder, file, columns))
     if not arrivals:
         return []
@@ -74,7 +71,7 @@ def new_events(folder: Folder, file: Source, columns: Columns) -> list[Novelty]:
     ]
 
 
-def link(folder: Folder, pairs: str | Path, among: Source, columns: Columns) -> list[Linked]:
+def link(folder: Folder, pairs: File, among: File | None, columns: Columns) -> list[Linked]:
     """A side is a story's text, an object with `title` and `text`, or the id or URL of a story `among` others."""
     rows = list(read_rows(folder, pairs, ["left", "right"], ["id"], columns))
     articles = _articles(folder, among, None) if among else []
@@ -99,7 +96,7 @@ def link(folder: Folder, pairs: str | Path, among: Source, columns: Columns) -> 
     return [Linked(row["id"], score >= tasks.LINKED, round(score, 3)) for row, score in zip(rows, scores, strict=True)]
 
 
-def track(folder: Folder, file: Source, columns: Columns, examples: Sequence[str], phrase: str) -> list[Tracked]:
+def track(folder: Folder, file: File | None, columns: Columns, examples: Sequence[str], phrase: str) -> list[Tracked]:
     if not examples and not phrase.strip():
         raise UsageError("Say what to track: a phrase, or the ids of a few stories with --example.")
     articles = _articles(folder, file, columns)
@@ -129,13 +126,13 @@ def in_time_order(articles: Sequence[Article]) -> list[Arrival]:
     return sorted(arrivals, key=lambda arrival: arrival.time)
 
 
-def _articles(folder: Folder, file: Source, columns: Columns) -> list[Article]:
+def _articles(folder: Folder, file: File | None, columns: Columns) -> list[Article]:
     if file is None:
         return [row.record for row in records.scan(folder.database(), Article)]
     return list(read_records(folder, file, Article, columns))
 
 
-def _bulletins(folder: Folder, file: str | Path, columns: Columns) -> Iterable[Article]:
+def _bulletins(folder: Folder, file: File, columns: Columns) -> Iterable[Article]:
     """A text file is one bulletin. As a table, each of its paragraphs would be one."""
     if columns or Path(file).suffix.lower() != ".txt":
         return read_records(folder, file, Article, columns)
