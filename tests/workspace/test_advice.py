@@ -86,6 +86,13 @@ def test_the_wanted_aspect_decides_and_shops_tags_are_evidence(store, ask):
     assert titles(ask("续航长的手机 不要小米")) == [HUAWEI]
 
 
+@pytest.mark.parametrize(("tag", "drawback"), [("信号一般", "信号"), ("干净无指纹", None), ("高贵典雅", None)])
+def test_only_a_plain_complaint_among_the_tags_is_a_drawback(store, ask, tag, drawback):
+    store(offer("a", HUAWEI, review_tags={"拍照效果好": 300, tag: 20}))
+    [pick] = ask("拍照好的手机").picks
+    assert (pick.drawback and pick.drawback.category) == drawback
+
+
 def test_a_sample_taken_by_star_filter_is_not_held_against_a_product(store, ask):
     store(offer("a", HUAWEI), offer("b", XIAOMI))
     store(*reviews("a", 60, GOOD, selection="positive"), *reviews("a", 60, BAD, 1, selection="negative"))

@@ -6,6 +6,7 @@ from heapq import nsmallest
 
 import msgspec
 
+from caifeng.reviews import sentiment
 from caifeng.reviews.analyser import Analyser, Judged
 from caifeng.reviews.aspects import OTHER, OVERALL, Opinion, opinions
 from caifeng.reviews.aspects.tokens import folded
@@ -16,6 +17,7 @@ from caifeng.text.fingerprints import fingerprint
 
 _BY_STARS = ("positive", "neutral", "negative")
 _QUOTES = 2
+_PLAIN_COMPLAINT = -1.4  # log odds: four to one
 _NO_CHANCE = 50
 _SKETCH, _DISTINCTIVE = 12, 20
 
@@ -109,7 +111,7 @@ class TagReader:
     """Shops use a few thousand phrases for all their goods, so each is read once."""
 
     def __init__(self) -> None:
-        self._read: dict[tuple[str, str | None], tuple[str, bool]] = {}
+        self._read: dict[tuple[str, str | None], tuple[str, bool] | None] = {}
 
     def read(self, offers: Sequence[tuple[Mapping[str, int], str | None]]) -> list[list[Tag]]:
         """Takes the tags of offers, each with the family of its goods."""
@@ -122,11 +124,15 @@ class TagReader:
 
     def _tags(self, counts: Mapping[str, int], family: str | None) -> list[Tag]:
         """A shop may show one large count under several wordings. It counts once."""
-        tags = (Tag(phrase, *self._read[phrase, family], count) for phrase, count in counts.items() if count > 0)
+        read = ((phrase, self._read[phrase, family], count) for phrase, count in counts.items())
+        tags = (Tag(phrase, *meaning, count) for phrase, meaning, count in read if meaning and count > 0)
         return list({tag if tag.count < _NO_CHANCE else (tag.category, tag.count): tag for tag in tags}.values())
 
     def _learn(self, phrases: Sequence[str], family: str | None) -> None:
-        """A tag praises unless it plainly does not: shops show few others."""
+        """A tag praises unless its words fault something: shops show few others.
+
+        Words mislead, as in 干净无指纹, so a complaint counts only if the sentiment model hears one too.
+        """
         if not phrases:
             return
         for phrase, plain, found in zip(phrases, folded(phrases), opinions(phrases, terms.goods(family)), strict=True):
@@ -134,4 +140,6 @@ class TagReader:
             named = [token for token in words if token.role in terms.NAMING]
             category = next(terms.categories(named), None) or next(terms.categories(words), OVERALL)
             sides = {one.polarity for one in found if one.category == category}
-            self._read[phrase, family] = category, not sides or "positive" in sides
+            praises = not sides or "positive" in sides
+            is_sure = praises or sentiment.bundled("shop", quick=True).logits([phrase])[0] < _PLAIN_COMPLAINT
+            self._read[phrase, family] = (category, praises) if is_sure else None
