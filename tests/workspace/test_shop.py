@@ -112,6 +112,13 @@ def test_like_is_compared_with_like(workspace, db):
     assert [own.id for own in workspace.shop.search("喷雾", sort="unit-price").results] == [spray.id, small.id]
 
 
+def test_a_strap_is_not_the_cheapest_watch(workspace, db):
+    strap = "Amazfit 多孔运动表带 深黑（适用GTS，青春版手表，青春版Lite，健康手表）"
+    watches = (offer(f"w{n}", f"华为 WATCH GT{n} 智能手表 皮表带", 900 + n) for n in range(1, 6))
+    store(db, offer("strap", strap, 49), offer("plain", "卡西欧 F91W 手表", 99), *watches)
+    assert found(workspace.shop, "手表", sort="price")[:2] == [["plain"], ["w1"]]
+
+
 def test_a_new_price_is_kept_with_the_old_and_filters_follow_it(shop, db):
     id = shop.product("mi").id
     store(db, offer("mi", "小米 14 手机 12GB+256GB", 3100, observed=NOW + timedelta(hours=1)))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log1p
 from operator import add
 from typing import NamedTuple
@@ -25,6 +25,8 @@ _KINDS_SAY = 0.7
 _EXTRAS = "bundle", "fill", "condition"
 """Sets, samples and used goods, which come after the thing itself."""
 _MOST_WORDS = 12
+_DOUBTFUL_PRICE, _IMPOSSIBLE_PRICE = 0.15, 0.02
+"""Shares of the usual price of what is asked for."""
 ENOUGH = 0.3
 """The least score of an offer that is shown."""
 
@@ -187,14 +189,19 @@ class Ranking:
         like = (asked for asked in self._title.models if asked.is_like(model))
         return any(asked.series or not 0 < len(model.series) < 3 for asked in like)
 
-    def agreed(self, scores: Mapping[int, float], kinds: Mapping[int, str | None]) -> dict[int, float]:
+    def agreed(self, scores: Mapping[int, float], kinds: Mapping[int, Sequence[str]]) -> dict[int, float]:
         """A query that names no kind means the one that most of its best answers are of."""
         best = max(scores.values(), default=0)
-        votes = Counter(kinds[n] for n, score in scores.items() if score >= 0.85 * best and kinds[n])
+        votes = Counter(kinds[n][:1] for n, score in scores.items() if score >= 0.85 * best and kinds[n])
         if self._query.kind or not votes:
             return dict(scores)
         most = max(votes.values())
-        return {n: score * (0.92 + 0.08 * votes[kinds[n]] / most) for n, score in scores.items()}
+        return {n: score * (0.92 + 0.08 * votes[kinds[n][:1]] / most) for n, score in scores.items()}
+
+    def is_too_cheap(self, kinds: Sequence[str], price: float, usual: float) -> bool:
+        """A strap's title may read as a watch's, but its price gives it away."""
+        names_an_accessory = any(self._known.department[kind] == "accessories" for kind in set(kinds) - self._kinds)
+        return price < usual * (_DOUBTFUL_PRICE if names_an_accessory else _IMPOSSIBLE_PRICE)
 
     def is_asked_variant(self, title: Summary) -> bool:
         return any(value for _, value in self._title.configuration) and not self._is_other_variant(title)

@@ -94,6 +94,12 @@ def passing(db: Database, records: Sequence[int], filters: Filters) -> list[int]
     return [record for (record,) in db.run(sql, (json.dumps(records), *filters))]
 
 
+def prices(db: Database, records: Iterable[int]) -> dict[int, float]:
+    """Those that are known, in yuan."""
+    sql = "SELECT record, price FROM json_each(?) CROSS JOIN offer_facts ON record = value WHERE price"
+    return dict(db.run(sql, (json.dumps(list(records)),)))
+
+
 def named(db: Database, name: str) -> list[int]:
     """The offers with this URL or this id of their source's."""
     sql = """SELECT n FROM records WHERE kind = 'offer' AND instr(fields, ?2)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import cache, partial
+from statistics import median
 from typing import Any, cast
 
 from caifeng.records import BEIJING, Offer
@@ -19,7 +20,7 @@ from caifeng.workspace.shop.products import shop_of, summaries_of, titles_of
 
 _LOOKED_AT, _FOR_EACH_RESULT = 300, 10
 """How many offers of one attempt are scored. All attempts together score half as many again."""
-_OF_ONE_PRODUCT = 5
+_OF_ONE_PRODUCT = _TELL_A_PRICE = 5
 _FAIRLY, _NEARLY = 0.4, 0.8
 """The part of the best score that a result needs: more in an order other than relevance, or a case would be the
 cheapest phone."""
@@ -33,6 +34,9 @@ def find(
     scores = ranking.agreed(candidates.scores, candidates.kinds)
     least = max(ENOUGH, (_FAIRLY if order == "relevance" else _NEARLY) * max(scores.values(), default=0))
     ranked = [n for n in scores if scores[n] >= least]
+    if order == "price" and query.kind:
+        usual, own = _usual_price(db, ranking), offers.prices(db, ranked)
+        ranked = [n for n in ranked if not ranking.is_too_cheap(candidates.kinds[n], own.get(n, usual), usual)]
     if order not in ("price", "unit-price", "opinion"):  # those come from the index in their order
         ranked.sort(key=lambda n: -scores[n])
     best: dict[int, int] = {}
@@ -46,13 +50,20 @@ def find(
     return sorted(found, key=_ORDERS[order])[:limit]
 
 
+def _usual_price(db: Database, ranking: Ranking) -> float:
+    """Of the newest offers that fit best, or 0 if too few have one."""
+    newest = offers.find(db, next(ranking.attempts(as_typed=True)), Filters(), "relevance", _LOOKED_AT)
+    known = offers.prices(db, newest).values()
+    return median(known) if len(known) >= _TELL_A_PRICE else 0
+
+
 class _Candidates:
     """The offers that were looked at."""
 
     def __init__(self, db: Database, ranking: Ranking, each_offer: bool) -> None:
         self._db, self._ranking, self._each_offer = db, ranking, each_offer
         self.scores: dict[int, float] = {}
-        self.kinds: dict[int, str | None] = {}
+        self.kinds: dict[int, Sequence[str]] = {}
         self.owners: dict[int, int] = {}
         """The product of each."""
 
@@ -67,7 +78,7 @@ class _Candidates:
             if taken[owners[n]] <= _OF_ONE_PRODUCT:
                 chosen.append(n)
         for n, title in titles_of(self._db, chosen[:most]).items():
-            self.scores[n], self.kinds[n], self.owners[n] = self._ranking.score(title), title.kind, owners[n]
+            self.scores[n], self.kinds[n], self.owners[n] = self._ranking.score(title), title.kinds, owners[n]
 
     @property
     def best(self) -> float:
