@@ -2,7 +2,7 @@ import pytest
 from film_sites import CHALLENGE, Copies
 
 from caifeng.errors import UsageError
-from caifeng.workspace.film.collecting import Reach
+from caifeng.workspace.film_collecting import Reach
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from caifeng.errors import UsageError
 from caifeng.output.messages import say
 
 if TYPE_CHECKING:
-    from caifeng.workspace.film.collecting import Reach
+    from caifeng.workspace.film_collecting import Reach
 
 SiteOption = Annotated[list[str] | None, typer.Option(help="Ask only this one: douban, maoyan, iqiyi or sogou.")]
 MirrorOption = Annotated[
@@ -87,7 +87,7 @@ def scan(
 
 
 def _reach(sites: list[str] | None, mirrors: list[str] | None, pages: int, delay: float, proxy: str | None) -> "Reach":
-    from caifeng.workspace.film.collecting import Reach
+    from caifeng.workspace.film_collecting import Reach
 
     if not all("=" in mirror for mirror in mirrors or ()):
         raise UsageError("--mirror takes SITE=URL, as in douban=http://127.0.0.1:8000.")

@@ -14,10 +14,11 @@ from caifeng.records import Film, Outcome
 from caifeng.text.decoding import decode
 from caifeng.workspace.files.inputs import read_records
 from caifeng.workspace.files.opening import open_file
-from caifeng.workspace.film.collecting import FINE, Collector, Reach
+from caifeng.workspace.film.collecting import FINE, Collector
 from caifeng.workspace.film.posters import Posters
 from caifeng.workspace.film.shelf import Shelf
 from caifeng.workspace.film.showing import shown
+from caifeng.workspace.film_collecting import Reach
 from caifeng.workspace.folder import Folder
 
 if TYPE_CHECKING:

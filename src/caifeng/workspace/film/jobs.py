@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from caifeng.film.tagging import Method
     from caifeng.output.wording import Language
     from caifeng.records import FilmOrder
-    from caifeng.workspace.film.collecting import Reach
     from caifeng.workspace.film.shelf import Shelf
+    from caifeng.workspace.film_collecting import Reach
 
 
 class FilmJobs:
@@ -46,8 +46,8 @@ class FilmJobs:
 
     def get(self, query: str, *, reach: Reach | None = None, language: Language = "zh") -> Got:
         """Collects a film from the sites, merges and tags it, and reports on its reviews."""
-        from caifeng.workspace.film.collecting import Reach
         from caifeng.workspace.film.getting import get
+        from caifeng.workspace.film_collecting import Reach
 
         return get(self._folder, parse_query(query), reach or Reach(), language)
 
@@ -75,8 +75,8 @@ class FilmJobs:
         return stored_poster(self._folder, film)
 
     def store_poster(self, name: str, *, reach: Reach | None = None) -> Path:
-        from caifeng.workspace.film.collecting import Reach
         from caifeng.workspace.film.posters import Posters
+        from caifeng.workspace.film_collecting import Reach
 
         with Posters(self._folder, reach or Reach()) as posters:
             return posters.of(self._shelf().one(name))
@@ -235,8 +235,8 @@ class FilmJobs:
         reach: Reach | None = None,
     ) -> Iterator[Scanned]:
         """Matches a folder's videos with stored films. It changes nothing there unless `write` is set."""
-        from caifeng.workspace.film.collecting import Reach
         from caifeng.workspace.film.scanning import scan
+        from caifeng.workspace.film_collecting import Reach
 
         reach = reach or Reach(review_pages=0)
         return scan(self._folder, Path(folder), reach, write=write, collect=collect, posters=posters)

@@ -16,8 +16,8 @@ from caifeng.output.files import write_file
 from caifeng.sources.reading import pace_of
 from caifeng.text.urls import canonical
 from caifeng.workspace.access import cookies_of
-from caifeng.workspace.film.collecting import Reach
 from caifeng.workspace.film.settings import PICTURES, poster_stem, stored_poster
+from caifeng.workspace.film_collecting import Reach
 from caifeng.workspace.folder import Folder
 
 

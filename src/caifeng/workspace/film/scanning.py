@@ -18,9 +18,10 @@ from caifeng.film.titles import parse_title
 from caifeng.film.videos import Item, items_in
 from caifeng.output.files import write_file
 from caifeng.workspace.files.opening import name_of
-from caifeng.workspace.film.collecting import FINE, Collector, Reach
+from caifeng.workspace.film.collecting import FINE, Collector
 from caifeng.workspace.film.posters import Posters
 from caifeng.workspace.film.shelf import Shelf
+from caifeng.workspace.film_collecting import Reach
 from caifeng.workspace.folder import Folder
 
 
