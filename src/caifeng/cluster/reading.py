@@ -48,8 +48,12 @@ class _CoresExecutor(Executor):
             batch += [self._unread.get_nowait() for _ in range(share)]
             readings = await self._read([page for page, _ in batch])
             for (_, owed), reading in zip(batch, readings, strict=True):
-                if not owed.done():
-                    owed.set_exception(reading) if isinstance(reading, Exception) else owed.set_result(reading)
+                if owed.done():
+                    continue
+                if isinstance(reading, Exception):
+                    owed.set_exception(reading)
+                else:
+                    owed.set_result(reading)
 
     async def _read(self, pages: list[Page]) -> list[Reading | Exception]:
         """A page that kills its workers fails alone."""

@@ -1,11 +1,11 @@
 """Brings every result up to date with what is stored. Each loads its code and models only if it has work."""
 
 from contextlib import suppress
-from zlib import crc32
 
 from caifeng.errors import CaifengError
 from caifeng.store import backlog, revisions
 from caifeng.store.locks import locked
+from caifeng.text.fingerprints import fingerprint
 from caifeng.version import __version__
 from caifeng.workspace import Workspace
 from caifeng.workspace.folder import Folder
@@ -23,7 +23,7 @@ def inputs_of(folder: Folder) -> tuple[int, int]:
     for file in files:
         with suppress(OSError):
             stamps += f"{file.name} {file.stat().st_mtime_ns}" if file.name != "caifeng.toml" else ""
-    return latest, crc32(stamps.encode(errors="replace"))
+    return latest, fingerprint(stamps)
 
 
 def reached(folder: Folder) -> tuple[int, int]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from hashlib import blake2b
-from zlib import crc32
 
 import msgspec
 
@@ -16,13 +15,14 @@ from caifeng.store.database import Database
 from caifeng.store.encoded import decoder
 from caifeng.store.film_profiles import Row
 from caifeng.store.records import Stored
+from caifeng.text.fingerprints import fingerprint
 from caifeng.version import __version__
 from caifeng.workspace.folder import Folder
 
 _BATCH = 500
 _WORTH_SPARING = 0.5
 """With a larger share of the records unsettled, it is quicker to group them all in memory."""
-_READER = crc32(f"{__version__} {Profile._fields}".encode())
+_READER = fingerprint(f"{__version__} {Profile._fields}")
 _encode, _decode = msgspec.msgpack.Encoder(order="deterministic").encode, decoder(msgspec.msgpack.Decoder(Profile))
 
 

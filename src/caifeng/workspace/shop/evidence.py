@@ -4,7 +4,6 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
-from zlib import crc32
 
 import msgspec
 
@@ -22,6 +21,7 @@ from caifeng.store.database import Database
 from caifeng.store.encoded import decoder
 from caifeng.store.locks import locked
 from caifeng.store.records import Stored
+from caifeng.text.fingerprints import fingerprint
 from caifeng.version import __version__
 from caifeng.workspace.folder import Folder
 from caifeng.workspace.shop import products
@@ -53,7 +53,7 @@ def catch_up(folder: Folder, known: Vocabulary, kind: str | None = None) -> None
 
 def _catch_up(folder: Folder, known: Vocabulary, kind: str | None, latest: int) -> None:
     db = folder.database()
-    reader = crc32(f"{__version__} {known.digest} {Reviewed.__struct_fields__}".encode())
+    reader = fingerprint(f"{__version__} {known.digest} {Reviewed.__struct_fields__}")
     if revisions.watermark(db, "evidence reader") != reader:
         with db.transaction():
             evidence.clear(db)

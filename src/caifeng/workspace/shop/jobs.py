@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -102,7 +102,7 @@ class ShopJobs:
         query: str,
         *,
         live: bool = False,
-        origins: Columns = None,
+        origins: Mapping[str, str] | None = None,
         **options: Unpack[SearchOptions],
     ) -> Answer:
         """The stored products that answer a query, each with every shop's offer.

@@ -20,7 +20,9 @@ from caifeng.workspace.shop.products import shop_of, summaries_of, titles_of
 
 _LOOKED_AT, _FOR_EACH_RESULT = 300, 10
 """How many offers of one attempt are scored. All attempts together score half as many again."""
-_OF_ONE_PRODUCT = _TELL_A_PRICE = 5
+_OF_ONE_PRODUCT = 5
+_FEWEST_PRICES = 5
+"""Fewer say nothing of what is usual."""
 _FAIRLY, _NEARLY = 0.4, 0.8
 """The part of the best score that a result needs: more in an order other than relevance, or a case would be the
 cheapest phone."""
@@ -54,7 +56,7 @@ def _usual_price(db: Database, ranking: Ranking) -> float:
     """Of the newest offers that fit best, or 0 if too few have one."""
     newest = offers.find(db, next(ranking.attempts(as_typed=True)), Filters(), "relevance", _LOOKED_AT)
     known = offers.prices(db, newest).values()
-    return median(known) if len(known) >= _TELL_A_PRICE else 0
+    return median(known) if len(known) >= _FEWEST_PRICES else 0
 
 
 class _Candidates:

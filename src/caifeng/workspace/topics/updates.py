@@ -79,7 +79,7 @@ def unite(db: Database, numbers: Collection[int], joining: Sequence[int] = ()) -
 def _placement(arrival: Arrival, story: int, development: int) -> Placement:
     article = arrival.article
     told = source(article), headline(article), article.url, article.published is not None
-    return Placement(arrival.number, story, development, (time_of(article) or 0), *told)
+    return Placement(arrival.number, story, development, time_of(article) or 0, *told)
 
 
 def _refresh(db: Database, numbers: Sequence[int]) -> None:
