@@ -34,6 +34,12 @@ def test_an_unreadable_row_costs_no_other(run, tmp_path, command):
     assert (ran.status, bool(ran.rows), "b.jsonl" in ran.err) == (1, True, True)
 
 
+def test_a_review_that_opens_with_an_address_is_cut_like_any_other(run, tmp_path):
+    (tmp_path / "b.csv").write_text(f"评论内容\nhttp://example.com/{'很好' * 40}结尾\n", encoding="utf-8")
+    shown = run("reviews", "score", "b.csv").out
+    assert ("…" in shown, "尾" in shown) == (True, False)
+
+
 def test_wrong_calls(run):
     assert run("reviews", "report", "a.csv", "-o", "a.pdf").status == 2
     assert "no workspace" in run("reviews", "report").err

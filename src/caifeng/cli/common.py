@@ -77,8 +77,8 @@ def opened(folder: Path | None) -> Iterator[Workspace]:
 
 
 def brief(cell: object, most: int = 40) -> object:
-    """A text cut to fit a table. Addresses and other values stay whole."""
-    if not isinstance(cell, str) or cell.startswith(("http://", "https://")):
+    """A text cut to fit a table. Other values stay whole."""
+    if not isinstance(cell, str):
         return cell
     text = " ".join(cell.split())
     return text if len(text) <= most else text[: most - 1] + "…"

@@ -80,4 +80,4 @@ def export(
 
 
 def _cell(name: str, row: Mapping[str, object]) -> object:
-    return brief(row[name], 60)
+    return row[name] if name == "url" else brief(row[name], 60)
