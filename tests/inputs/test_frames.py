@@ -165,3 +165,16 @@ def test_an_imported_frame_is_known_again_and_can_be_undone(workspace):
     workspace.imports.undo(other.id)
     assert [row["text"] for row in workspace.export("reviews")] == ["另一条评论，也很满意", "电池还是不行"]
     assert workspace.import_file([]).id is None
+
+
+def test_offers_of_several_shapes_in_one_column_keep_their_rows(workspace):
+    pairs = [
+        {"left": {"商品名称": "罗技 G304 鼠标", "价格": "199"}, "right": "罗技 G304 无线鼠标"},
+        {"left": "华为 P70 手机", "right": {"title": "小米 14 手机"}},
+        {"left": {"商品名称": "索尼 XM5 耳机", "价格": "1999"}, "right": None},
+    ]
+    assert [(one.left, one.right) for one in workspace.shop.match(pairs)] == [
+        ("罗技 G304 鼠标", "罗技 G304 无线鼠标"),
+        ("华为 P70 手机", "小米 14 手机"),
+        ("索尼 XM5 耳机", ""),
+    ]

@@ -13,7 +13,7 @@ from caifeng.sources.tables.choices import Choices
 from caifeng.sources.tables.formats import tables_in
 from caifeng.sources.tables.json_rows import lines_table
 from caifeng.sources.tables.layout import Layout
-from caifeng.sources.tables.records import CONTENT, lacks, layout_of, offer_in, record_fields
+from caifeng.sources.tables.records import CONTENT, lacks, layout_of, record_fields
 from caifeng.sources.tables.table import Cells, Faults, Table, shown
 from caifeng.store.folder import Data, Folder
 
@@ -50,7 +50,7 @@ def read_rows(
     optional: Sequence[str] = (),
     columns: Mapping[str, str] | None = None,
 ) -> Iterator[dict[str, Any]]:
-    """Rows that are no records, with the `plain` fields of `names.toml`. `left` and `right` are offers."""
+    """Rows that are no records, with the `plain` fields of `names.toml`."""
     names, position = [*required, *optional], 0
     needed = [name for name in required if name != "id"]
     with open_table(file, "plain", needed) as opened, reporting(folder, opened.name) as faults:
@@ -59,8 +59,6 @@ def read_rows(
             for _, _, fields in layout.read(faults):
                 position += 1
                 fields.setdefault("id", str(position))
-                for side in {"left", "right"}.intersection(names):
-                    fields[side] = offer_in(fields.get(side, ""), opened.modified)
                 yield {name: fields.get(name) for name in names}
 
 

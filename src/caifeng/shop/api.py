@@ -63,13 +63,15 @@ class ShopJobs:
         from caifeng.shop.analysis.matcher import relate
         from caifeng.shop.analysis.titles import read_offers
         from caifeng.shop.offers import vocabulary_of
+        from caifeng.sources.tables.records import offers_in
 
         known = vocabulary_of(self._folder)
         for rows in batched(read_rows(self._folder, pairs, ("left", "right"), ("id",), columns), _PAIRS_AT_ONCE):
-            titles = iter(read_offers([row[side] for row in rows for side in ("left", "right")], known))
-            for row in rows:
-                relation, evidence = relate(next(titles), next(titles), known)
-                yield Related(row["id"], relation, row["left"].title, row["right"].title, evidence)
+            offers = offers_in([row[side] or "" for row in rows for side in ("left", "right")])
+            read = zip(offers, read_offers(offers, known), strict=True)
+            for row, (left, ours), (right, theirs) in zip(rows, read, read, strict=True):
+                relation, evidence = relate(ours, theirs, known)
+                yield Related(row["id"], relation, left.title, right.title, evidence)
 
     def products(self, *, least_offers: int = 1) -> Iterator[Product]:
         """Lists the stored offers, gathered into products.

@@ -1,6 +1,7 @@
 """Rows as records, of a kind that is given or told from the table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from statistics import median
@@ -8,7 +9,7 @@ from typing import Any, get_args
 
 from caifeng.errors import UsageError
 from caifeng.messages import Message, Option, msg
-from caifeng.records import Kind, Offer
+from caifeng.records import BEIJING, Kind, Offer
 from caifeng.sources.site_names import SITE_NAMES
 from caifeng.sources.tables import cells, names
 from caifeng.sources.tables.choices import Choices, either
@@ -159,8 +160,12 @@ def _site_of(url: str) -> str | None:
     return SITE_NAMES.get(host.rpartition(".")[0].rpartition(".")[2], host)
 
 
-def offer_in(cell: Any, now: datetime) -> Offer:
-    """Reads a cell that holds a whole offer: an object, the JSON of one, or just a title."""
-    row = cells.structure(dict[str, Any])(cell) or {"title": cell}
-    [(_, _, fields)] = record_fields(Layout(Table("", iter([(1, row)])), Offer.kind, {}, now), Faults())
-    return Offer(**{"title": "", **fields})
+def offers_in(column: Sequence[Any]) -> list[Offer]:
+    """Reads cells that each hold a whole offer: an object, the JSON of one, or just a title."""
+    as_object, by_header = cells.structure(dict[str, Any]), defaultdict(list)
+    for number, cell in enumerate(column):
+        row = as_object(cell) or {"title": cell}
+        by_header[tuple(row)].append((number, row))
+    layouts = (Layout(Table("", iter(rows)), Offer.kind, {}, datetime.now(BEIJING)) for rows in by_header.values())
+    found = {number: fields for layout in layouts for number, _, fields in record_fields(layout, Faults())}
+    return [Offer(**{"title": "", **found[number]}) for number in range(len(column))]
