@@ -72,32 +72,35 @@ class _ByteLinear(nn.Module):
         steps, scales = _quantised(linear.weight, _LARGEST_WEIGHT)
         self.steps, self.scales = nn.Buffer(steps.T.contiguous()), nn.Buffer(scales[:, 0] * _STEP)
         self.bias, self.windows = linear.bias, windows
+        # As a weight it is stored once, and ONNX Runtime then sees that all outputs read the same bytes.
+        self.zero = nn.Buffer(torch.tensor(_ZERO, dtype=torch.uint8))
 
     def forward(self, states: Tensor) -> Tensor:
-        return _ByteProduct.apply(self.windows(_Bytes.apply(states), _ZERO), self.steps) * self.scales + self.bias
+        windows = self.windows(_Bytes.apply(states, self.zero), _ZERO)
+        return _ByteProduct.apply(windows, self.zero, self.steps, self.scales, self.bias)
 
 
 class _Bytes(torch.autograd.Function):
     @staticmethod
-    def forward(_, states: Tensor) -> Tensor:
-        return (states / _STEP + _ZERO).round().clamp(0, 255).to(torch.uint8)
+    def forward(_, states: Tensor, zero: Tensor) -> Tensor:
+        return (states / _STEP + zero).round().clamp(0, 255).to(torch.uint8)
 
     @staticmethod
-    def symbolic(graph, states):
+    def symbolic(graph, states, zero):
         step = graph.op("Constant", value_t=torch.tensor(_STEP))
-        kind = states.type().with_dtype(torch.uint8)
-        return graph.op("QuantizeLinear", states, step, _zero(graph)).setType(kind)
+        return graph.op("QuantizeLinear", states, step, zero).setType(states.type().with_dtype(torch.uint8))
 
 
 class _ByteProduct(torch.autograd.Function):
     @staticmethod
-    def forward(_, states: Tensor, steps: Tensor) -> Tensor:
-        return (states.float() - _ZERO) @ steps.float()
+    def forward(_, states: Tensor, zero: Tensor, steps: Tensor, scales: Tensor, bias: Tensor) -> Tensor:
+        return (states.float() - zero) @ steps.float() * scales + bias
 
     @staticmethod
-    def symbolic(graph, states, steps):
-        return graph.op("Cast", graph.op("MatMulInteger", states, steps, _zero(graph)), to_i=1)
-
-
-def _zero(graph):
-    return graph.op("Constant", value_t=torch.tensor(_ZERO, dtype=torch.uint8))
+    def symbolic(graph, states, zero, steps, scales, bias):
+        """ONNX Runtime's own operator, which scales each sum while it is still in the processor's cache."""
+        one = graph.op("Constant", value_t=torch.tensor(1.0))
+        no_offset = graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
+        inputs = states, steps, one, scales, zero, no_offset, bias
+        kind = states.type().with_dtype(torch.float32).with_sizes([None] * states.type().dim())
+        return graph.op("com.microsoft::MatMulIntegerToFloat", *inputs).setType(kind)

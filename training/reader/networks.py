@@ -116,7 +116,7 @@ class Convolution(nn.Module):
 
 def _normalised(states: Tensor) -> Tensor:
     """Spelt out, since ONNX Runtime's own layer normalisation would take longer than the convolutions."""
-    return states * ((states * states).mean(2, keepdim=True) + 1e-5).rsqrt()
+    return states * ((states * states).mean(2, keepdim=True) + 1e-5).sqrt().reciprocal()
 
 
 class _Pooled(nn.Module):
@@ -141,7 +141,7 @@ class _Pointer(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         places = torch.arange(states.shape[1])
         distances = (places[None, :-1] - places[:, None]).clamp(-_REACH, _REACH) + _REACH
-        scores = self.query(states) @ self.key(states[:, :-1]).transpose(1, 2) / 4
+        scores = self.query(states) @ self.key(states)[:, :-1].transpose(1, 2) / 4
         return torch.cat([scores + self.distance[distances], self.none(states).float()], dim=2)
 
 

@@ -17,7 +17,7 @@ Scores = NDArray[np.float32]
 
 MODELS = Path(__file__).with_name("models")
 _STEP = 4
-_BATCH_CHARACTERS = 1024  # ONNX Runtime keeps the memory of its largest batches
+_BATCH_CHARACTERS = 2048  # ONNX Runtime keeps the memory of its largest batches
 _MANY = 200
 """From so many passages up, all cores read."""
 
