@@ -30,11 +30,11 @@ def take(workspace, tmp_path):
     """Imports each table as the next day's `t.csv`."""
     days = count()
 
-    def take(*tables, encoding="utf-8"):
+    def take(*tables, encoding="utf-8", kind=None):
         for content in tables:
             (file := tmp_path / "t.csv").write_text(content, encoding=encoding)
             os.utime(file, (time := 1714536000 + 86400 * next(days), time))
-            result = workspace.import_file(file)
+            result = workspace.import_file(file, kind=kind)
         return result
 
     return take
@@ -284,3 +284,74 @@ def test_a_list_row_does_not_shorten_the_cast_of_a_whole_entry(workspace, take):
     whole = table("电影链接,片名,导演,主演,简介", "https://film.example/1,雾港,甲/乙,丙/丁/戊,过河。")
     take(whole, table("电影链接,片名,导演,主演", "https://film.example/1,雾港,甲,乙/丙"))
     assert [list(cast) for cast in column(workspace, "films", "cast")] == [["丙", "丁", "戊"]]
+
+
+LIST, REVIEW_LIST = "https://a.example/list", "https://a.example/comments/55667788"
+STORIES = [
+    "青川市将改造老旧供水管网。",
+    "台风昨夜在沿海登陆，多地停课。",
+    "地铁三号线下月开通试运营。",
+    "秋粮收购进展顺利。",
+]
+ON_ONE_PAGE = {
+    "reviews": ("review", REVIEW_LIST, "评论内容", TEXTS[:4]),
+    "one phrase with other stars": ("review", REVIEW_LIST, "评论内容,评分", [f"一般,{n}" for n in (1, 2, 3, 4)]),
+    "stories": ("article", LIST, "正文", STORIES),
+    "one headline with other texts": ("article", LIST, "标题,正文", [f"今日快讯,{text}" for text in STORIES]),
+    "one headline on other days": ("article", LIST, "标题,发布时间", [f"快讯,2024-04-0{n}" for n in (1, 2, 3, 4)]),
+    "remakes": ("film", LIST, "片名,年份", [f"雾港,{year}" for year in (1960, 1985, 2004, 2020)]),
+    "namesakes": ("film", LIST, "片名,导演", [f"雾港,{name}" for name in "甲乙丙丁"]),
+    "offers": ("offer", LIST, "商品名称,价格", ["台灯,59", "水壶,89", "风扇,79", "雨伞,29"]),
+    "one title of other brands": ("offer", LIST, "商品名称,品牌,价格", [f"台灯,{name}牌,59" for name in "甲乙丙丁"]),
+    "rows": ("row", LIST, "职位", ["司机", "厨师", "会计", "电工"]),
+}
+PARTS = {
+    "in one file": [(0, 4), (0, 4)],
+    "in two files": [(0, 2), (2, 4)],
+    "growing row by row": [(0, 2), (0, 3), (0, 4)],
+    "grown at the top": [(2, 4), (0, 4)],
+    "single rows later": [(0, 2), (2, 3), (3, 4)],
+    "a single row first": [(0, 1), (1, 4)],
+}
+
+
+@pytest.mark.parametrize("parts", PARTS.values(), ids=PARTS)
+@pytest.mark.parametrize(("kind", "link", "header", "rows"), ON_ONE_PAGE.values(), ids=ON_ONE_PAGE)
+def test_different_rows_that_share_a_link_stay_apart(workspace, take, kind, link, header, rows, parts):
+    take(*(table(f"{header},url", *(f"{row},{link}" for row in rows[slice(*part)])) for part in parts), kind=kind)
+    assert len(list(workspace.export(f"{kind}s"))) == len(rows)
+
+
+OWN, HEADLINE = "https://a.example/55667788", "青川市今年将改造老旧供水管网"
+ONE_BY_ONE = {
+    "another story": ("article", LIST, "标题,正文", f"快讯,{STORIES[0]}", f"快讯,{STORIES[1]}", 2),
+    "another story under an id": ("article", OWN, "标题,正文", f"供水,{STORIES[0]}", f"台风,{STORIES[1]}", 2),
+    "a new headline": ("article", LIST, "标题,正文", f"快讯,{STORIES[0]}", f"{HEADLINE},{STORIES[0]}", 1),
+    "a rewritten story": ("article", LIST, "标题,正文", f"{HEADLINE},详情稍后", f"{HEADLINE},{STORIES[0]}", 1),
+    "another film": ("film", LIST, "片名", "雾港", "长夜", 2),
+    "a translated title": ("film", OWN, "片名", "雾港", "Misty Harbour", 1),
+    "a corrected year": ("film", LIST, "片名,年份", "雾港,2019", "雾港,2020", 1),
+    "another offer": ("offer", LIST, "商品名称,价格", "台灯,59", "水壶,89", 2),
+    "a retitled offer": ("offer", OWN, "商品名称,价格", "双11预售 台灯,59", "护眼台灯,49", 1),
+    "another's review": ("review", REVIEW_LIST, "评论内容,用户名", "好评,小明", "好评,小红", 2),
+    "a rewritten review": ("review", REVIEW_LIST, "评论内容,评分", "很好用,5", "一周就坏了,1", 1),
+    "an edited row": ("row", LIST, "职位,月薪", "司机,6000", "司机,7000", 1),
+}
+
+
+@pytest.mark.parametrize("case", ONE_BY_ONE.values(), ids=ONE_BY_ONE)
+def test_a_second_row_with_a_link_is_an_edit_unless_it_plainly_differs(workspace, take, case):
+    kind, link, header, *rows, due = case
+    take(*(table(f"{header},url", f"{row},{link}") for row in rows), kind=kind)
+    assert len(list(workspace.export(f"{kind}s"))) == due
+
+
+def test_a_story_that_shares_its_link_and_headline_is_corrected(workspace, take):
+    corrected = [STORIES[0].replace("老旧", "全部"), STORIES[1]]
+    take(*(table("标题,正文,链接", *(f"快讯,{text},{LIST}" for text in own)) for own in (STORIES[:2], corrected)))
+    assert column(workspace, "articles", "text") == corrected
+
+
+def test_a_further_equal_row_of_a_grown_table_is_kept(workspace, take):
+    take(table("省份,产量", *["浙江,12"] * 2), table("省份,产量", *["浙江,12"] * 3), kind="row")
+    assert workspace.status().rows == 3

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from caifeng.output.spreadsheets import cell_text
 from caifeng.records import Record, Row
 from caifeng.sources.picking import writable
-from caifeng.sources.row_keys import keyed
+from caifeng.sources.row_keys import keyed_beside
 from caifeng.sources.tables.table import ROW_COLUMNS, Cells, Table
 from caifeng.store import rows
 from caifeng.store.database import Database
@@ -30,13 +30,15 @@ def rows_in(table: Table, db: Database, name: str, now: datetime) -> Iterator[Re
         for row in rows.scan(db, own):
             held[_spelt(row)].append(row)
             seen[row.key] = row.observed
+        unchanged: list[Row] = []
         others: list[Row] = []
         for row in given:
             if same := held.get(_spelt(row)):
-                yield same.pop(0)
+                unchanged.append(same.pop(0))
             else:
                 others.append(row)
-        for other in keyed(others):
+        yield from unchanged
+        for other in keyed_beside(others, unchanged, [row for left in held.values() for row in left]):
             # One that differs from the row that it was exported from has been edited since.
             exported = other.observed if other.observed == seen.get(other.key) else None
             yield replace(other, observed=max(now, exported + _SECOND)) if exported else other

@@ -24,6 +24,16 @@ def keyed(rows: Sequence[Row], earlier: Mapping[str, int] | None = None) -> list
     return list(by_key.values())
 
 
+def keyed_beside(rows: Sequence[Row], unchanged: Sequence[Row], absent: Sequence[Row]) -> list[Row]:
+    """Gives keys to a file's new and edited rows. The table's stored rows are `unchanged` in the file or `absent`.
+
+    A row takes the place of an absent one with its link or id, unless other stored rows have that too.
+    """
+    bearers = Counter(map(_mark, (*unchanged, *absent)))
+    staying = [*unchanged, *(row for row in absent if (mark := _mark(row)) and bearers[mark] > 1)]
+    return keyed([*staying, *rows])[len(keyed(staying)) :] if rows else []
+
+
 def bare_contents(rows: Sequence[Row]) -> Counter[str]:
     """Counts the rows that have neither id nor link, by a digest of their values."""
     return Counter(_content(row) for row in rows if not (row.id or row.url))

@@ -42,6 +42,11 @@ _EXCLUSIVE = {
 """Fields that one thing cannot have two values of."""
 _SAID = ("title", "text", "stars", "price", "specs", "year", "rating", "published", "subject", "variant", "author")
 _NAMING = ("id", "site", "url", "title", "seller", "year", "season")
+_PROSE = ("title", "text", "synopsis")
+_CREDITS = ("author", "source", "brand", "directors", "year", "stars")
+_HOLDS_AN_ID = re.compile(r"\d{5}")
+_STOCK_PHRASE = 7
+"""Characters of the longest headline or text that two stories or reviews may well have in common."""
 _SIMILAR = 60
 _COMPARED = 500
 """Characters of a text."""
@@ -142,11 +147,39 @@ def _name_variants(title: str, other: str) -> bool:
 
 def at_odds(one: Fields, other: Fields) -> bool:
     """Whether they name different authors, days, subjects or variants. A correction could have changed that."""
-    days = {
-        fields["published"][:10] for fields in (one, other) if "published" in fields and not has_relative_time(fields)
-    }
+    days = {fields["published"][:10] for fields in (one, other) if _has_day(fields)}
     same_subject = "subject_id" in one and "subject_id" in other
     return len(days) > 1 or differ(one, other, "author", "variant", *["subject"] * (not same_subject))
+
+
+def marks(fields: Fields) -> dict[str, Any]:
+    """What tells it from other things on the same page, and seldom changes as prices and counts do."""
+    found = {name: fields[name] for name in (*_PROSE, *_CREDITS) if name in fields}
+    return found | {"day": fields["published"][:10]} if _has_day(fields) else found
+
+
+def clashes(one: Fields, other: Fields) -> set[str]:
+    """The marks that both have, with values that differ by more than a small correction."""
+    ours, theirs = marks(one), marks(other)
+    return {name for name in ours.keys() & theirs.keys() if not _resemble(name, ours[name], theirs[name])}
+
+
+def _resemble(name: str, one: Any, other: Any) -> bool:
+    if name in _PROSE:
+        return similar(one, other)
+    return not set(one).isdisjoint(other) if isinstance(one, list) else bool(one == other)
+
+
+def are_two_things(kind: str, one: Fields, other: Fields) -> bool:
+    """Of two rows with one link: whether more speaks against their being one thing, since edited, than for it."""
+    against = clashes(one, other) - {"stars"}  # they change with the text
+    if kind == "review" and "author" in against:
+        return True
+    shared = (one.keys() & other.keys() & {*_PROSE, "author", "directors"}) - against
+    if kind in ("article", "review"):
+        shared = {name for name in shared if name not in _PROSE or len(one[name]) > _STOCK_PHRASE}
+    same_moment = has_time_of_day(one) and one["published"] == other.get("published")
+    return len(against) > len(shared) + same_moment + bool(_HOLDS_AN_ID.search(one["url"]))
 
 
 def agree(one: Fields, other: Fields) -> bool:
@@ -156,6 +189,10 @@ def agree(one: Fields, other: Fields) -> bool:
 
 def has_relative_time(fields: Fields) -> bool:
     return "extra" in fields and RELATIVE_TIME.items() <= fields["extra"].items()
+
+
+def _has_day(fields: Fields) -> bool:
+    return "published" in fields and not has_relative_time(fields)
 
 
 def has_time_of_day(fields: Fields) -> bool:

@@ -100,7 +100,7 @@ class RowMatcher:
         """The records of the rows that are matched so far, by position."""
         self._repeated: set[_Token] = set()
         self._shared: set[_Token] = set()
-        """Tokens that rows of different names have on one day, such as the address of a list or the id of an order."""
+        """Tokens that different things have on one day, such as the address of a list or the id of an order."""
         self._votes: defaultdict[int | None, _Vote] = defaultdict(_Vote)
         self.begin()
 
@@ -186,6 +186,8 @@ class RowMatcher:
                 return False
             if clues.exclude(row.kind, ours, theirs) or clues.at_odds(ours, theirs) or self._other_id(row, given_id):
                 return False
+            if "url" in ours and row.kind != "review" and clues.clashes(ours, theirs):
+                return False  # all the rows of both tables may have one link, and so one clue
         self._found[i], self._taken[n] = n, row.observed
         return True
 
@@ -228,8 +230,17 @@ class RowMatcher:
         for i, row in enumerate(self._rows if self._repeated else ()):
             if row.given_id in self._repeated or row.clue in self._repeated:
                 for token in self._repeated.intersection(self._tokens(row)):
-                    names[token, row.observed // _DAY].add(clues.name(self._fields(i)))
+                    is_link = token == self._link(i)
+                    told_by = repr(clues.marks(self._fields(i))) if is_link else clues.name(self._fields(i))
+                    names[token, row.observed // _DAY].add(told_by)
         self._shared = {token for (token, _), own in names.items() if len(own) > 1}
+
+    def _link(self, i: int) -> _Token | None:
+        """The token that stands for a table row's link, if it has one."""
+        row, url = self._rows[i], self._fields(i).get("url")
+        if not url or not is_placed(row):
+            return None
+        return row.clue if row.kind != "review" else url if url == row.given_id else None
 
     def _index(self, token: _Token, candidate: _Candidate) -> None:
         self._buckets.setdefault(token, {}).setdefault(clues.name(candidate.fields), []).append(candidate)
@@ -298,6 +309,8 @@ class RowMatcher:
             return is_own and (self._alike(i, one) or (is_long and row.kind != "review" and "url" not in theirs))
         if row.given_id in self._shared and (row.kind == "review" or not is_same_name):
             return False
+        if row.given_id and row.given_id == self._link(i) and not self._link_holds(i, one, row.given_id):
+            return False
         if one.n > self._before:
             if row.kind == "review":
                 return is_same_name and not self._counted
@@ -317,18 +330,24 @@ class RowMatcher:
             taken = self._taken.get(one.n, one.taken)
             return one.source is None if taken is None else row.dated and abs(taken - row.observed) > _MOMENT
         if row.kind != "review" and "url" in ours:
-            # The address may be that of the list that they stood in.
-            is_own = row.clue not in self._shared and len(self._buckets[row.clue]) == 1
-            is_own = is_own and (one.n <= self._last or (row.dated and self._alike(i, one)))
             is_same = clues.name(ours) == clues.name(theirs)
             if is_placed(row):
-                return is_same or is_own
+                may_be_renamed = one.n <= self._last or (row.dated and self._alike(i, one))
+                return (is_same or may_be_renamed) and self._link_holds(i, one, row.clue)
             return is_same and clues.similar(ours.get("text", ""), theirs.get("text", ours.get("text", "")))
         if row.kind == "offer":
             return True
         is_exact = clues.has_time_of_day(ours) and row.clue not in self._shared
         is_alike = clues.name(ours) == clues.name(theirs) or (is_exact and self._alike(i, one))
         return is_alike and not clues.at_odds(ours, theirs)
+
+    def _link_holds(self, i: int, one: _Candidate, link: _Token) -> bool:
+        """A link may be that of the list that they stood in. Once different things have it, it proves nothing."""
+        kind, ours, theirs = self._rows[i].kind, self._fields(i), one.fields
+        marks, bearers = clues.marks(theirs), chain.from_iterable(self._buckets[link].values())
+        if link in self._shared or any(clues.marks(other.fields) != marks for other in bearers):
+            return kind != "review" and clues.name(ours) == clues.name(theirs) and not clues.clashes(ours, theirs)
+        return not clues.are_two_things(kind, ours, theirs)
 
     def _alike(self, i: int, one: _Candidate) -> bool:
         return clues.similar(clues.name(self._fields(i)), clues.name(one.fields))
