@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from caifeng.errors import CaifengError
 from caifeng.text.charsets import decode, decoded
 from caifeng.text.page_charsets import decode_page
 
@@ -40,18 +41,27 @@ def test_a_file_of_two_lines(encoding):
     assert decode("霸王别姬\n活着\n".encode(encoding)) == "霸王别姬\n活着\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "big5"])
+PHRASES = ["房間很安靜", "早餐也好", "空調的聲音比較大", "下次還會再來", "送貨太慢了"]
+
+
 @pytest.mark.parametrize("rows", [1, 3, 300])
-def test_a_table_keeps_its_encoding_whichever_cells_are_cut_short(encoding, rows):
+def test_a_utf8_table_keeps_its_encoding_whichever_cells_are_cut_short(rows):
     chance = random.Random(rows)
-    phrases = ["房間很安靜", "早餐也好", "空調的聲音比較大", "下次還會再來", "送貨太慢了"]
     for share in (0, 0.1, 0.5, 1):
-        texts = [(chance.choice(phrases), chance.random() < share) for _ in range(rows)]
-        data = b"".join(text.encode(encoding)[: -1 if is_cut else None] + b",5\n" for text, is_cut in texts)
-        assert decoded(io.BytesIO(data)).read() == data.decode(encoding, "surrogateescape")
+        texts = [(chance.choice(PHRASES), chance.random() < share) for _ in range(rows)]
+        data = b"".join(text.encode()[: -1 if is_cut else None] + b",5\n" for text, is_cut in texts)
+        assert decoded(io.BytesIO(data), "t.csv").read() == data.decode(errors="surrogateescape")
 
 
-def test_a_gbk_cell_that_is_valid_utf8_too_is_outvoted():
+@pytest.mark.parametrize("encoding", ["gbk", "big5"])
+def test_a_broken_character_that_hides_the_encoding_is_an_error(encoding):
+    data = b"text,stars\nok,5\n" + b"".join(text.encode(encoding)[:-1] + b",5\n" for text in PHRASES)
+    for read in (decode, lambda data, file: decoded(io.BytesIO(data), file)):
+        with pytest.raises(CaifengError, match=r"t\.csv, row 3: .*broken character.*Save the file as UTF-8"):
+            read(data, "t.csv")
+
+
+def test_a_gbk_cell_that_is_valid_utf8_too_is_read_with_its_table():
     text = "评论,评分\n没什么,5\n"
     assert decode(text.encode("gbk")) == text
 

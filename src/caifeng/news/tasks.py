@@ -183,7 +183,7 @@ def _bulletins(folder: Folder, file: Data, columns: Columns) -> Iterable[Article
     if columns or not is_path(file) or Path(file).suffix.lower() != ".txt":
         return read_records(folder, file, Article, columns)
     with open_file(file) as opened:
-        return [Article(id="1", text=decode(opened.stream.read()))]
+        return [Article(id="1", text=decode(opened.stream.read(), opened.name))]
 
 
 def _names(articles: Sequence[Article]) -> dict[str, int]:

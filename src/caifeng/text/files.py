@@ -33,7 +33,7 @@ def read_text(file: Path, megabytes: int = _MEGABYTES) -> str:
                 megabytes=megabytes,
             )
         )
-    return decode(data)
+    return decode(data, str(file))
 
 
 def parse_toml(text: str, file: Path, hint: Message) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import random
 
 import pytest
 
@@ -121,10 +120,9 @@ def test_a_nested_cell_that_is_cut_short_is_left_out(stored):
     assert stored(as_csv(["评论", "replies"], ["好", repr(REPLIES)[:-9]]))[0]["extra"] == {}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "big5"])
-def test_a_character_cut_short_costs_only_itself(stored, said, encoding):
-    texts = ["房間很安靜，早餐也好", "空調的聲音比較大", "下次還會再來"]
-    cut = random.Random(encoding).randrange(3)
+@pytest.mark.parametrize(("encoding", "cut"), [("utf-8", 0), ("utf-8-sig", 1), ("gbk", 400), ("big5", 401)])
+def test_a_character_cut_short_costs_only_itself(stored, said, encoding, cut):
+    texts = ["房間很安靜，早餐也好", "空調的聲音比較大", "下次還會再來"] * (cut // 3 + 1)
     lines = [text.encode(encoding.removesuffix("-sig"))[: -1 if n == cut else None] for n, text in enumerate(texts)]
     rows = stored("評論內容,評分\n".encode(encoding) + b"".join(line + b",5\n" for line in lines))
     texts[cut] = texts[cut][:-1] + "\ufffd"

@@ -83,7 +83,7 @@ def queries_in(folder: Folder, file: Data) -> list[str]:
     if len(data) > _LARGEST_LIST:
         refusal = msg("{file} is larger than {n} MB, the limit for a list of films.", file=file, n=_LARGEST_LIST >> 20)
         raise CaifengError(refusal)
-    lines = (line.strip().strip("\ufeff\x1a") for line in decode(data).splitlines())
+    lines = (line.strip().strip("\ufeff\x1a") for line in decode(data, opened.name).splitlines())
     if queries := list(dict.fromkeys(line for line in lines if line and not line.startswith(("# ", "```")))):
         return queries
     raise CaifengError(msg("{file} names no film.", file=file))

@@ -31,7 +31,7 @@ def tables_in(name: str, stream: IO[bytes], choices: Choices, faults: Faults) ->
         # JSON Lines as the standard has it needs no decoding, which saves the time that chardet takes to load.
         yield lines_table(name, _lines(name, stream), faults)
     else:
-        yield _text_table(name, _lines(name, decoded(stream)), choices, faults)
+        yield _text_table(name, _lines(name, decoded(stream, name)), choices, faults)
 
 
 def _lines(name: str, stream: IO[AnyStr]) -> Iterator[AnyStr]:
