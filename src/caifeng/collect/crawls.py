@@ -44,12 +44,17 @@ _WANT_NEEDS_RECORDS = msg(
 
 
 def crawl(
-    folder: Folder, plan: Plan, run: Run, named_by: Mapping[str, str] | None = None, *, feeds: bool = False
+    folder: Folder,
+    plan: Plan,
+    run: Run,
+    named_by: Mapping[str, str] | None = None,
+    *,
+    feeds: Callable[[str, Page, Reading], Reading] | None = None,
 ) -> Crawled:
     """Runs the crawl.
 
     `named_by` gives, for each seed that was read from a page, that page's canonical URL. With `feeds`, a seed that
-    lists no stories is named as no feed.
+    lists no stories is named as no feed, and that function may amend the reading of each URL and its page.
     """
     if plan.want and not run.extract:
         raise UsageError(_WANT_NEEDS_RECORDS)
@@ -64,8 +69,10 @@ def crawl(
         _session(folder, plan, run, recipes),
         examples=examples,
         named_by=named_by or {},
-        seeds_are_feeds=feeds,
+        seeds_are_feeds=bool(feeds),
     )
+    if feeds:
+        return replace(session, read_visited=lambda url, page: feeds(url, page, session.parse(page))).crawl()
     if not plan.rows:
         return session.crawl()
     from caifeng.collect.row_reader import RowReader

@@ -10,10 +10,12 @@ from caifeng.store import crawls, outcomes
 from caifeng.store.folder import Folder
 from caifeng.watch import tables
 from caifeng.watch.entries import trouble, unread_stories
+from caifeng.watch.later_pages import MOST_PAGES, LaterPages
 from caifeng.watch.settings import Settings
 
 _SHORTEST_TURN = 300
 _FEED_FAULT = msg("Feed {name}: {cause}.")
+_TOO_MANY_PAGES = msg("A list had over {n} pages of new stories. Those from {url} on were not read.")
 _NO_REPLY = msg("no reply")
 
 
@@ -29,13 +31,21 @@ def read_feeds(folder: Folder, settings: Settings) -> list[Message]:
         tables.set_mark(db, "crawl", number)
         crawls.reopen_feeds(db, number, plan.seeds)
     began, turn = time.time(), max(settings.every.total_seconds(), _SHORTEST_TURN)
-    crawled = crawl(folder, plan, Run(again="due", delay=settings.delay, max_seconds=turn), feeds=True)
+    later, stopped = LaterPages(db, number, plan), {}
+    while (seconds := began + turn - time.time()) >= 1:
+        queued = len(later.queued)
+        crawled = crawl(folder, plan, Run(again="due", delay=settings.delay, max_seconds=seconds), feeds=later.follow)
+        stopped |= {host.host: host.stopped for host in crawled.hosts if host.stopped}
+        if len(later.queued) == queued:
+            break
     with db.transaction():
         tables.note_backlog(db, number)
+    for url in later.left:
+        folder.notify(_TOO_MANY_PAGES.filled(n=MOST_PAGES, url=url))
     for name, url in settings.feeds.items():
         if causes := outcomes.unread(db, number, url, began):
             folder.notify(_FEED_FAULT.filled(name=name, cause=unread_stories(causes)))
-    problems = [msg("{host}: {cause}.", host=host.host, cause=host.stopped) for host in crawled.hosts if host.stopped]
+    problems = [msg("{host}: {cause}.", host=host, cause=cause) for host, cause in stopped.items()]
     troubles = {name: trouble(db, url) for name, url in settings.feeds.items()}
     return problems + [_FEED_FAULT.filled(name=name, cause=cause) for name, cause in troubles.items() if cause]
 

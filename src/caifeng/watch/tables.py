@@ -29,6 +29,34 @@ def note_backlog(db: Database, crawl: int) -> None:
         db.run_many("REPLACE INTO backlog VALUES (?, ?)", ((feed, last_record(db)) for feed in (url, given)))
 
 
+def was_read(db: Database, feed: str) -> bool:
+    """Whether a feed or list has had its first reading."""
+    return bool(db.value("SELECT 1 FROM backlog WHERE url = ? AND last_record IS NOT NULL", (feed,)))
+
+
+def note_later_page(db: Database, url: str, number: int) -> None:
+    """Stores a page's number in its list. What it holds is no backlog, even if the first reading linked to it."""
+    set_mark(db, f"page {url}", number)
+    db.run("DELETE FROM backlog WHERE url = ?", (url,))
+
+
+def page_number(db: Database, url: str) -> int:
+    """Returns a later page's number in its list, or 0 for any other page."""
+    return mark(db, f"page {url}") or 0
+
+
+def last_url(db: Database) -> int:
+    return db.value("SELECT max(n) FROM urls") or 0
+
+
+def has_url(db: Database, crawl: int, url: str, up_to: int) -> bool:
+    return bool(db.value("SELECT 1 FROM urls WHERE crawl = ? AND url = ? AND +n <= ?", (crawl, url, up_to)))
+
+
+def has_record(db: Database, key: bytes, up_to: int) -> bool:
+    return bool(db.value("SELECT 1 FROM records WHERE key = ? AND +n <= ?", (key, up_to)))
+
+
 def last_record_by(db: Database, time: float) -> int:
     """Returns the record before the first article that was collected after a time, or else the last of all."""
     first = db.value("SELECT min(n) FROM records WHERE kind = 'article' AND observed > ?", (time,))

@@ -1,0 +1,90 @@
+"""Follows a watched list to the later pages onto which new stories were pushed between two rounds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from caifeng.crawl.plan import Plan
+from caifeng.crawl.scope import Scope
+from caifeng.crawl.traps import without_session
+from caifeng.records import BEIJING, Link, Page, Reading, Record
+from caifeng.sources.document import Document
+from caifeng.sources.reading import read_by
+from caifeng.sources.recipe_tables import recipe_of
+from caifeng.sources.rows import find_layout
+from caifeng.store import crawls, pages
+from caifeng.store.database import Database
+from caifeng.store.packer import key_of
+from caifeng.store.revisions import last_record
+from caifeng.watch import tables
+
+MOST_PAGES = 10
+"""Of one list, in one round."""
+
+
+class LaterPages:
+    """Turns a list's page while its last story is new in this round, and never at a list's first reading.
+
+    So it stops where the last round began, and stays out of the archive beyond. A later page is queued in the store
+    with its number, so a round may be cut short anywhere.
+    """
+
+    def __init__(self, db: Database, crawl: int, plan: Plan) -> None:
+        self._db, self._crawl, self._scope = db, crawl, Scope(plan)
+        self._firsts = {*plan.seeds, *(crawls.destination(db, url) for url in plan.seeds)}
+        for url in self._firsts:
+            self._scope.widen(url)
+        self._began, self._last_url, self._last_record = datetime.now(BEIJING), tables.last_url(db), last_record(db)
+        self.queued: set[str] = set()
+        """The pages queued in this round. A run of the crawl sees only those that were queued before it began."""
+        self.left: list[str] = []
+        """The pages left unread because their lists had reached `MOST_PAGES`."""
+
+    def follow(self, url: str, page: Page, reading: Reading) -> Reading:
+        """Returns the reading of the page that `url` led to, with only the links that the crawl is to follow now."""
+        links = [link for link in reading.links if link.role != "next"]
+        number = 1 if url in self._firsts else tables.page_number(self._db, url)
+        if not number or reading.is_feed or reading.refusal:
+            return replace(reading, links=tuple(links))
+        listed = reading if reading.recipe or reading.records[1:] else _rows_of(page)
+        following = next((link.url for link in (*listed.links, *reading.links) if link.role == "next"), None)
+        stories = self._story_links(listed, links)
+        is_watched = number > 1 or tables.was_read(self._db, url)
+        if following and is_watched and self._ends_in_news(listed.records if listed is reading else (), stories):
+            self._turn_to(following, number + 1, page.url or url)
+        kept = stories if number > 1 else links
+        return replace(reading, links=tuple(link for link in kept if link.url != following))
+
+    def _story_links(self, listed: Reading, links: Sequence[Link]) -> list[Link]:
+        """The links that the crawl takes to the list's stories. As parts of their page, they are no deeper than it."""
+        urls = {record.url for record in listed.records} | {link.url for link in listed.links if link.role == "entry"}
+        marked = without_session([Link(link.url, role="part" if link.url in urls else "link") for link in links])
+        return [link for link in marked if link.role == "part" and self._scope.admits(link, 1)]
+
+    def _ends_in_news(self, records: Sequence[Record], stories: Sequence[Link]) -> bool:
+        """Whether the last of the page's own records, or else of its stories, was unknown before this round."""
+        if records:
+            return not tables.has_record(self._db, key_of(records[-1]), self._last_record)
+        if not stories or tables.has_url(self._db, self._crawl, stories[-1].url, self._last_url):
+            return False
+        held = pages.held(self._db, stories[-1].url)  # the crawl forgets a story sooner than a slow list drops it
+        return not held or held.fetched >= self._began
+
+    def _turn_to(self, url: str, number: int, found_on: str) -> None:
+        if url in self.queued or url in self._firsts or not self._scope.admits(Link(url), 1):
+            return
+        if number > MOST_PAGES:
+            self.left.append(url)
+            return
+        self.queued.add(url)
+        with self._db.transaction():
+            tables.note_later_page(self._db, url, number)
+            crawls.add(self._db, self._crawl, [crawls.FoundUrl(url, 1, 0, found_on)])
+            crawls.reopen_feeds(self._db, self._crawl, [url])
+
+
+def _rows_of(page: Page) -> Reading:
+    """The page's main list, without the menus and side lists, whose links say nothing of how far the list has moved."""
+    document = Document(page)
+    layout = None if document.is_reply else find_layout(document)
+    return read_by(recipe_of("list", layout), document) if layout else Reading()
