@@ -10,10 +10,10 @@ from typing import Any
 
 from measure import data_folder, load, print_table, stream
 
+from caifeng.news.analysis.names import names as names_in
 from caifeng.news.analysis.tone import tones, tones_towards
 from caifeng.reader.emotions import emotions as emotions_of
 from caifeng.reader.names import Names
-from caifeng.reader.names import names as names_in
 from caifeng.records import Article
 
 Row = dict[str, Any]

@@ -27,3 +27,10 @@ def test_the_command_reads_titles_and_texts(run, tmp_path):
     [row] = run("topics", "names", "a.csv", "--json").rows
     assert (row["id"], row["organisations"], row["places"]) == ("07", ["联合国"], ["广州", "上海"])
     assert "古特雷斯" in run("topics", "names", "a.csv").out
+
+
+def test_no_name_ends_in_half_a_bracket():
+    texts = ["摩根大通（JPMorgan）上调评级", "瑞银集团（UBS）增持阿里巴巴-W", "联邦公开市场委员会（FOMC）公布纪要"]
+    found = [name for kinds in names(texts) for kind in kinds for name in kind]
+    assert found
+    assert all(name.count("（") == name.count("）") and not name.endswith("-") for name in found)

@@ -132,7 +132,7 @@ def track(folder: Folder, file: Data | None, columns: Columns, examples: Sequenc
 
 
 def names(folder: Folder, file: Data, columns: Columns) -> Iterator[Named]:
-    from caifeng.reader.names import names as names_in
+    from caifeng.news.analysis.names import names as names_in
 
     for batch in _in_batches(folder, _bulletins(folder, file, columns)):
         for article, (people, organisations, places) in zip(batch, names_in(list(map(whole, batch))), strict=True):

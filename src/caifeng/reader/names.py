@@ -1,6 +1,6 @@
 """Finds the people, organisations and places that a text names."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import rjieba
@@ -9,6 +9,7 @@ from caifeng.reader.network import Network, Passage, bundled
 from caifeng.reader.spans import Span, decode, pieces
 
 _PARTS_OF_SPEECH = {tag: number for number, tag in enumerate("nr nrt nrfg ns nt nz n j v a m x eng".split(), 1)}
+_PAIRS = "()", "（）", "【】", "《》", "“”"
 _INSIDE, _SURE = 0.35, 0.65
 """A doubtful character joins a name, but a doubtful name is dropped. Set on the unreported half of the test rows."""
 
@@ -21,8 +22,8 @@ class Names(NamedTuple):
     places: list[str]
 
 
-def names(texts: Sequence[str], network: Network | None = None) -> list[Names]:
-    """Returns the names in each text."""
+def names(texts: Sequence[str], network: Network | None = None, *, places: Container[str] = ()) -> list[Names]:
+    """Returns the names in each text. A name among `places` is a place, whatever kind the network takes it for."""
     parts = [(number, piece) for number, text in enumerate(texts) for _, piece in pieces(text)]
     spans: dict[int, list[Span]] = {}
     for positions, scores in (network or bundled("names")).read([passage(piece) for _, piece in parts]):
@@ -30,9 +31,17 @@ def names(texts: Sequence[str], network: Network | None = None) -> list[Names]:
     found = [Names([], [], []) for _ in texts]
     for position, (number, piece) in enumerate(parts):
         for span in spans[position]:
-            if span.confidence >= _SURE:
-                found[number][span.label].append(piece[span.start : span.end].strip())
+            if (name := _trimmed(piece[span.start : span.end])) in places:
+                found[number].places.append(name)
+            elif span.confidence >= _SURE:
+                found[number][span.label].append(name)
     return [Names(*(list(dict.fromkeys(filter(None, kind))) for kind in some)) for some in found]
+
+
+def _trimmed(name: str) -> str:
+    """Removes the joining marks, and the halves of brackets or quotation marks, at a name's ends."""
+    lone = "".join(pair for pair in _PAIRS if (pair[0] in name) != (pair[1] in name))
+    return name.strip().strip(f"{lone} -·/、，,：:")
 
 
 def passage(text: str) -> Passage:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from caifeng.news.analysis.names import names
 from caifeng.news.analysis.publishers import publisher
 from caifeng.news.analysis.space import Rarity
 from caifeng.news.analysis.stories import body, headline, lead, sentences
 from caifeng.news.analysis.terms import tagged, term
 from caifeng.news.results import Quote
-from caifeng.reader.names import names
 from caifeng.records import Article
 from caifeng.text.normalise import fold
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from caifeng.news.analysis.places import prefectures, regions
 from caifeng.news.analysis.vocabulary import vocabulary
 from caifeng.text.normalise import fold
 from caifeng.text.numerals import parse_quantity
@@ -62,23 +61,18 @@ class NewsFact(NamedTuple):
 
 def facts(texts: Sequence[str]) -> list[list[NewsFact]]:
     """Returns the facts of all five kinds in each text. It loads the model that reads names, so give it headlines."""
-    from caifeng.reader.names import names
+    from caifeng.news.analysis.names import names
 
     return [
         [
             *figures(text),
             *levels(text),
             *(NewsFact("place", fold(name), None, name) for name in named.places),
-            *(NewsFact(_kind_of(name), fold(name), None, name) for name in (*named.people, *named.organisations)),
+            *(NewsFact("party", fold(name), None, name) for name in (*named.people, *named.organisations)),
             *decisions(text),
         ]
         for text, named in zip(texts, names(texts), strict=True)
     ]
-
-
-def _kind_of(party: str) -> FactKind:
-    """The model learnt from sports news, where a province that does something is a team."""
-    return "place" if party in prefectures() or party in regions() else "party"
 
 
 @lru_cache(maxsize=4096)  # each new story is set against the same earlier ones
