@@ -19,8 +19,8 @@ def read(reply):
     return read_page(Page(url=API, body=json.dumps(reply).encode(), fetched=NOW)).records
 
 
-def captured(url, html, reply):
-    return read_capture(Capture(url, html=html, replies=(CapturedReply(API, json.dumps(reply)),)), NOW, None)[1].records
+def captured(url, html, reply, api=API):
+    return read_capture(Capture(url, html=html, replies=(CapturedReply(api, json.dumps(reply)),)), NOW, None)[1].records
 
 
 def goods(prices, key="price", **more):
@@ -92,7 +92,39 @@ def test_a_chat_beside_a_product_is_not_kept():
     for names, kept in ((["林溪"], 0), (["林溪", "阿禾", "林溪"], 0), (["林溪", "阿禾", "老周"], 3)):
         several = [said | {"id": 71 + n, "user": {"nickname": name}} for n, name in enumerate(names)]
         assert captured(PRODUCT, "<title>水壶</title>", {"list": [one | {"canReply": 1} for one in several]}) == ()
-        assert len(captured(PRODUCT, "<title>水壶</title>", {"list": [one | {"likes": 0} for one in several]})) == kept
+        liked = {"list": [one | {"likes": 0} for one in several]}
+        assert len(captured(PRODUCT, "<title>水壶</title>", liked, f"{API}?goodsId=88001")) == kept
+
+
+@pytest.mark.parametrize(
+    ("request_", "fields", "kept"),
+    [
+        ("data", {"likes": 2}, 0),
+        ("group/list?groupId=5521", {"likes": 2}, 0),
+        ("data?roomId=5521", {"likes": 2, "goodsId": 88001}, 0),
+        ("data", {"replyId": 70}, 0),
+        ("data", {"replyId": 70, "replyContent": "几点", "likes": 2}, 0),
+        ("data?skuId=88001", {"likes": 2}, 3),
+        ("thread/list", {"likes": 2}, 3),
+        ("data", {"floor": 2}, 3),
+        ("data", {"parentCommentId": 70}, 3),
+        ("reply/list", {}, 3),
+    ],
+)
+def test_a_group_chat_is_not_kept_though_it_has_likes_and_answers(request_, fields, kept):
+    said = [
+        {"id": 71 + n, "content": f"明晚{n}点来我家", "user": {"nickname": name}, "time": 1700000000, **fields}
+        for n, name in enumerate(["林溪", "阿禾", "老周"])
+    ]
+    assert len(captured(PRODUCT, "<title>水壶</title>", {"list": said}, f"https://shop.example/api/{request_}")) == kept
+
+
+def test_one_list_of_a_reply_shows_the_scale_of_another():
+    def comments(first, *marks):
+        return [{"id": first + n, "content": "剧情拖沓", "nick": "林溪", "score": mark} for n, mark in enumerate(marks)]
+
+    reviews = read({"hotComments": comments(10, 9, 10), "comments": comments(20, 5, 5, 2)})
+    assert [review.stars for review in reviews] == [5, 5, 3, 3, 1]
 
 
 def test_a_figure_without_a_unit_or_a_scale_is_kept_as_given():

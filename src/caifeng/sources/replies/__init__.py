@@ -15,7 +15,6 @@ from caifeng.sources.replies.stories import StoryColumns
 
 PRIVATE = msg("it holds a visitor's own messages, cart or orders, which are never kept")
 
-_MOST_LISTS = 2000
 _ENVELOPE = "code status success ok ret retcode errno errcode error err msg message cursor more api"
 
 
@@ -29,7 +28,7 @@ def read_json(document: Document) -> Reading:
         return Reading(detail=PRIVATE)
     reader = _Reader(Context(document.url, document.page.fetched, parse(document.text), document.beside))
     reader.take_envelope()
-    for listing in listings_in(reader.context.reply)[:_MOST_LISTS]:
+    for listing in reader.context.listings:
         reader.take(listing)
     for kind in (Review, Offer, Article):
         # Lists overlap, as the hottest comments and the newest do.

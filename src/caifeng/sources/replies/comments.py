@@ -57,11 +57,21 @@ class CommentColumns:
         return marks > 1 and bool(self.author or self.stars) and not self._are_posts()
 
     def are_public(self) -> bool:
-        """Whether they are named as comments or rated, or else more people than in a chat wrote them, to be liked."""
-        if self.named or self.stars:
+        """Whether they are no chat: they are rated, or named as comments, or a crowd wrote them under something.
+
+        A group's messages can be liked too, and can name the one that they answer, as in `replyId`.
+        """
+        listing, asked = self.listing, self.context.words | words_along(self.listing.own_path)
+        own = (column.name for column in (self.text, self.id) if column)
+        if self.stars or asked.union(*own) & vocabulary("$comment"):
             return True
+        if self.named and listing.words & vocabulary("$comment") - signs("answer"):
+            return True
+        ids = (words for path in self.context.parameters if "id" in (words := words_along(path)))
+        is_under_something = bool(asked.union(*ids) & signs("commented"))
         crowd = self.author is not None and len(set(self.author.values)) > 2
-        return crowd and bool(self.likes or self.listing.words & vocabulary("like floor"))
+        liked = bool(self.likes or "like" in listing.words)
+        return crowd and ("floor" in listing.words or (liked and is_under_something))
 
     def read(self, ids: dict[int, str | None]) -> Iterator[Review]:
         """Yields the comments. `ids` maps the `id()` of each item read so far to its comment's id, and is added to."""
@@ -174,6 +184,7 @@ class CommentColumns:
 
     def _settled_scale(self, column: JsonColumn) -> int | None:
         """Returns the top mark, or None if the marks could as well be the low ones of a longer scale."""
+        column = self._across_lists(column)
         scale = self._scale(column)
         marks = [mark for value in column.values if (mark := values.number(value))]
         if not marks or self._stated_scales(column):
@@ -189,6 +200,12 @@ class CommentColumns:
         if scale == 10 and named_stars and set(marks) == {10}:  # one star, where 50 is five
             return None
         return None if scale == 50 and all(mark % 20 == 0 for mark in marks) else scale
+
+    def _across_lists(self, column: JsonColumn) -> JsonColumn:
+        """Returns the marks of all the reply's lists of such comments. The hottest may show what the newest hide."""
+        alike = (listing for listing in self.context.listings if self.text and self.text.path in listing.paths)
+        marks = [value for listing in alike if (own := listing.paths.get(column.path)) for value in own.values]
+        return column._replace(values=marks)
 
     def _has_average_above_five(self) -> bool:
         """Whether the reply gives the subject's own score, and that is out of 10."""

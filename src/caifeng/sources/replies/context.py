@@ -10,10 +10,11 @@ from urllib.parse import parse_qsl
 from caifeng.sources.privacy import route_of
 from caifeng.sources.replies import values
 from caifeng.sources.replies.keys import Path, fit, vocabulary, words_along
-from caifeng.sources.replies.listings import Row, row_of
+from caifeng.sources.replies.listings import JsonList, Row, listings_in, row_of
 from caifeng.sources.replies.prices import amounts_shown
 from caifeng.sources.subjects import id_in_path, site_name
 
+_MOST_LISTS = 2000
 _OTHER_IDS = (
     "$person $trim $comment $quoted a f web session request client channel category city page last next max min"
 )
@@ -41,15 +42,25 @@ class Context:
         return words_along(tuple(route_of(self.url or "")))
 
     @cached_property
+    def parameters(self) -> Row:
+        """Those of the request, and the fields of any that is JSON."""
+        return row_of(dict(parse_qsl((self.url or "").partition("?")[2])))
+
+    @cached_property
+    def listings(self) -> list[JsonList]:
+        return listings_in(self.reply)[:_MOST_LISTS]
+
+    @cached_property
     def envelope(self) -> Row:
         return row_of(self.reply) if isinstance(self.reply, dict) else {}
 
     @cached_property
     def subject_id(self) -> str | None:
         """The id of what the request asks about: in a parameter, perhaps within JSON, or else in the path."""
-        asked = row_of(dict(parse_qsl((self.url or "").partition("?")[2])))
         named = [
-            (score, str(value)) for path, value in asked.items() if values.as_id(value) and (score := _names(path))
+            (score, str(value))
+            for path, value in self.parameters.items()
+            if values.as_id(value) and (score := _names(path))
         ]
         named = [(score, value) for score, value in named if re.search(r"\d", value) and len(value) > 2]
         if in_path := id_in_path(self.url or ""):

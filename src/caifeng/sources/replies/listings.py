@@ -61,6 +61,10 @@ class JsonList:
         return [JsonColumn(*column) for column in islice(values.items(), _MOST_COLUMNS)]
 
     @cached_property
+    def paths(self) -> dict[Path, JsonColumn]:
+        return {column.path: column for column in self.columns}
+
+    @cached_property
     def own_path(self) -> Path:
         """The keys between the items of the holder and this list."""
         return self.path[len(self.holder.path) :] if self.holder else self.path
