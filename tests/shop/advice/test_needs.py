@@ -227,3 +227,14 @@ def test_any_need_is_read_with_a_possible_budget_and_no_empty_word(text):
 def test_every_wish_is_read_however_they_are_parted(wishes, mark):
     need = read(mark.join([*wishes, "手机"]))
     assert (need.aspects, need.query.words) == (tuple(wish[:2] for wish in wishes), "手机")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        *((text, None) for text in ("20寸登机箱", "飞机箱", "阳台灯", "吧台灯")),
+        *(("小风扇", "风扇"), ("主机箱", "机箱"), ("化妆台灯", "台灯"), ("蓄电池", "电池"), ("微单数码相机", "相机")),
+    ],
+)
+def test_a_kind_is_not_read_from_characters_that_only_happen_to_meet(text, kind):
+    assert read(text).query.kind == kind

@@ -12,7 +12,7 @@ from caifeng.shop.analysis.vocabulary import ListedWord
 def find_goods(wording: Wording) -> ListedWord:
     """Of the kinds that are named, the one that the reader takes for the goods; then the head of a phrase."""
     text, mentions = wording.text, wording.known.mentions(wording.text)
-    listed = [own for own in mentions if own.role == "kind"]
+    listed = [own for own in mentions if own.role == "kind" and not _is_chance(own, wording)]
     marked = _unlisted(wording, listed)
     unlisted = [own for own in marked if not terms.is_about_aspects(own.name)]
     kinds = [own for own in listed if not any(_modifies(own, whole, wording) for whole in unlisted)] + unlisted
@@ -34,6 +34,27 @@ def find_goods(wording: Wording) -> ListedWord:
 
     hinted = (wording.known.hinted_kind.get(own.name) for own in mentions if own.name in wording.known.brand_of_line)
     return max(kinds, key=likelihood, default=ListedWord(0, 0, "kind", next(filter(None, hinted), "")))
+
+
+def _is_chance(kind: ListedWord, wording: Wording) -> bool:
+    """Whether a kind's characters only happen to meet in the name of other goods, as 台灯 does in 舞台灯.
+
+    They do if the kind leaves a stray character before it, which makes a word with the kind's first. The segmenter's
+    cut of the whole is no guide, since it prefers the commoner word: 登/机箱.
+    """
+    mark = wording.mark_at(kind.start)
+    if not mark or mark.role != "kind" or mark.start == kind.start or _is_word(mark.text):
+        return False
+    if kind.end - kind.start > 2:  # so many characters seldom meet by chance
+        return False
+    before, tag = rjieba.tag(wording.text[mark.start : kind.start], False)[-1]
+    is_stray = len(before) == 1 and not tag.startswith(("a", "b"))  # an adjective is at home there: 小风扇
+    return is_stray and _is_word(before + wording.text[kind.start])
+
+
+def _is_word(text: str) -> bool:
+    """Whether the segmenter's dictionary holds it."""
+    return len(rjieba.cut(text, False)) == 1
 
 
 def _unlisted(wording: Wording, listed: list[ListedWord]) -> list[ListedWord]:
