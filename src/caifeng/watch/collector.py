@@ -31,7 +31,8 @@ def read_feeds(folder: Folder, settings: Settings) -> list[Message]:
         tables.set_mark(db, "crawl", number)
         crawls.reopen_feeds(db, number, plan.seeds)
     began, turn = time.time(), max(settings.every.total_seconds(), _SHORTEST_TURN)
-    later, stopped = LaterPages(db, number, plan), {}
+    later = LaterPages(db, number, plan)
+    stopped: dict[str, str] = {}
     while (seconds := began + turn - time.time()) >= 1:
         queued = len(later.queued)
         crawled = crawl(folder, plan, Run(again="due", delay=settings.delay, max_seconds=seconds), feeds=later.follow)
