@@ -17,6 +17,7 @@ from caifeng.news.analysis.stories import Lead, headline, time_of, whole
 from caifeng.news.analysis.stream import Arrival, Assignment
 from caifeng.news.results import Linked, Method, Named, Novelty, Placed, Segmented, Stance, Tracked
 from caifeng.records import Article, Offer
+from caifeng.sources.tables.records import offers_in
 from caifeng.store import ledger, records
 from caifeng.store.folder import Columns, Data, Folder
 from caifeng.text.charsets import decode
@@ -100,7 +101,9 @@ def link(folder: Folder, pairs: Data, among: Data | None, columns: Columns) -> l
             articles.append(Article(title=side.title, text=text) if text else Article(text=side.title))
         return known[name]
 
-    sides = np.array([[place(row[side], row["id"]) for side in ("left", "right")] for row in rows])
+    lefts, rights = (offers_in([row[side] or "" for row in rows]) for side in ("left", "right"))
+    given = zip(rows, lefts, rights, strict=True)
+    sides = np.array([[place(side, row["id"]) for side in pair] for row, *pair in given])
     if not rows:
         return []
     arrivals = in_time_order(articles)
