@@ -156,6 +156,20 @@ def test_what_only_fits_a_telephone_is_none():
     assert read("星图手机摄影 第2版").kind == "图书"
 
 
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("手机摄影从新手到高手 构图与用光技巧", "图书"),
+        ("处理器设计原理与实现", "图书"),
+        ("无人机系统设计与控制技术", "图书"),
+        ("青岚 航拍无人机 新手入门 送教学视频", "无人机"),
+        ("老人手机 直板按键 大字大声", "手机"),
+    ],
+)
+def test_a_book_is_not_the_goods_that_it_is_about(title, kind):
+    assert read(title).kind == kind
+
+
 def test_the_shops_word_for_an_obscure_brand_outweighs_the_one_that_is_copied_or_fitted():
     assert read("苹果iPhone11钢化膜", "朗岚").brand == read("Air苹果无线蓝牙耳机", "朗岚").brand == "朗岚"
     assert read("苹果iPhone11钢化膜", "其他").brand == read("苹果 iPhone 11 手机", "朗岚").brand == "苹果"

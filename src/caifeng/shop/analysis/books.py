@@ -1,16 +1,32 @@
-"""What tells two books of one name apart."""
+"""What tells a book from other goods, and two books of one name apart."""
 
 import re
+from functools import cache
 
-from caifeng.shop.analysis.vocabulary import LONGEST, Vocabulary
+from caifeng.shop.analysis.vocabulary import LONGEST, Vocabulary, cut, data_table
 from caifeng.text.normalise import fold
 
+BIAS = "*"
+"""Stands among the weights of words for the one that every title has."""
+SURE = 2
+"""The log-odds from which a title is a book's. Goods that resemble no example score less."""
 _PUBLISHER = re.compile(r"([一-鿿]{2})出版社")
 _SECTION = re.compile(r"[ (:—-](?:[一-鿿]{0,2}([一-鿿]{2})|([a-z+#]+))篇(?![一-鿿])")
 _KIND_OF_EDITION = re.compile(r"\(([^()\d]{2,10})版\)")
 _VERSION = re.compile(r"(?<=[a-z#+])\d+(?:\.\d+)?")
 _HEAD = 40
 """Further on, a title speaks of other books too."""
+
+
+def is_book(text: str) -> bool:
+    """Whether a folded title is surely a book's, whatever goods it names. Many a book's is not."""
+    weights = _weights()
+    return sum(weights.get(word, 0) for word in dict.fromkeys((BIAS, *cut(text)))) >= SURE
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return {word: float(weight) for word, weight in data_table("books.tsv")}
 
 
 def unadorned(text: str, known: Vocabulary) -> str:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING
 
+from caifeng.shop.analysis.books import is_book
 from caifeng.shop.analysis.measures import MEMORY_PAIR, PHONE
 from caifeng.shop.analysis.vocabulary import ListedWord, Vocabulary
 
@@ -22,13 +23,13 @@ _FITTINGS = tuple("壳套膜包罩垫架盒袋管")
 """After a kind, these make a thing for it."""
 _PUBLISHED = re.compile(r"第 ?[\d一二三四五六七八九十]{1,3} ?[版卷]|97[89]\d{10}|出版社|著(?<=[ 编]著)(?!\w)")
 _FITS = re.compile("适用于?|适配|兼容")
-_PROSE = re.compile("[。!;]")
-"""Only a book's title goes on in sentences."""
 
 # What a vote is worth. They were chosen by how often the kind read from a title alone is that of the shop's shelf.
 _BY_ROLE = {"kind": 1.0, "accessory for": 0.1, "gift": 0.05}
 _OTHER_ROLE, _UNMARKED, _MODIFIER, _HINT, _UNLISTED = 0.5, 0.4, 0.5, 1.2, 0.5
-_SHELVED, _SHELF_ALONE = 2, 1
+_SHELVED, _SHELF_ALONE, _BOOKISH = 2, 1, 20
+_SURE_BRAND = 0.9
+"""A title that opens with a brand of which the reader is so sure is not tried as a book's, which saves time."""
 _TOO_LITTLE = 0.45
 """More than a kind gets for being named only as what the goods fit."""
 
@@ -54,8 +55,10 @@ def kinds_in(
     cast = _cast(mentions, marks, {own.end() for own in _FITS.finditer(text)}, device, known)
     if device > 3 and not any(known.department.get(kind) == "devices" for kind in cast):
         cast[PHONE].append(3)
-    if BOOK in cast and device == 1 and (_PROSE.search(text) or len(cast[BOOK]) > 2):
+    if device == 1 and len(cast.get(BOOK, ())) > 2:
         cast[BOOK].append(5)
+    if not (marks and marks[0].role == "brand" and marks[0].confidence > _SURE_BRAND) and is_book(text):
+        cast[BOOK].append(_BOOKISH)
     unlisted = {name: (max(own) + sum(own)) / 2 for name, own in cast.items()}
     votes = {kind: unlisted.pop(kind) for kind in cast if kind in known.department}
     if _ACCESSORY in votes:

@@ -21,6 +21,7 @@ LONGEST = 300
 """Characters of a title that are read. Shops allow about half as many."""
 Role = Literal["brand", "kind", "word", "talk", "choice"]
 DEPARTMENTS = "devices", "digital", "parts", "accessories", "appliances", "consumables", "others", "books"
+_COMMON = "common.tsv"
 _CODED = re.compile(r"[a-z]*[ -]?\d")
 _JOINED = frozenset(first + second for signs in (ascii_lowercase, digits) for first in signs for second in signs)
 """No word begins or ends between two such characters."""
@@ -38,7 +39,7 @@ class Vocabulary:
         """`extra` is TOML that adds to the bundled lists. `spread` is how many makers use each word."""
         texts = [_data(f"{name}.toml") for name in ("brands", "kinds", "words")]
         lists = _merged(tomllib.loads("\n".join(texts)), extra)
-        self.spread = {word: int(makers) for word, makers, _ in _common()} if spread is None else spread
+        self.spread = {word: int(makers) for word, makers, _ in data_table(_COMMON)} if spread is None else spread
         self.weight = lru_cache(2**16)(self._weight)
         self._entries: dict[str, tuple[Role, str]] = {}
         self.brand_of_line = self._add("brand", lists["brands"])
@@ -111,7 +112,7 @@ class Vocabulary:
     @cached_property
     def pinyin(self) -> dict[str, str]:
         """Of words that sound alike, a brand or a kind, else the commonest."""
-        ranked = sorted(_common(), key=lambda row: (row[0] in self._entries, int(row[1])))
+        ranked = sorted(data_table(_COMMON), key=lambda row: (row[0] in self._entries, int(row[1])))
         return {sound: word for word, _, sound in ranked if sound}
 
 
@@ -160,8 +161,9 @@ def _data(name: str) -> str:
     return files("caifeng.shop").joinpath("data", name).read_text(encoding="utf-8")
 
 
-def _common() -> list[list[str]]:
-    return [line.split("\t") for line in _data("common.tsv").splitlines() if not line.startswith("#")]
+def data_table(name: str) -> list[list[str]]:
+    """Returns the rows of a bundled table."""
+    return [line.split("\t") for line in _data(name).splitlines() if not line.startswith("#")]
 
 
 @cache
