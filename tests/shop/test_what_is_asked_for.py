@@ -74,6 +74,12 @@ def test_what_is_cheap_and_shelved_apart_is_not_the_goods(stock, shop):
     assert prices(shop.search("电视", sort="price"))[0] == [1001]
 
 
+def test_what_is_very_cheap_and_ends_by_naming_other_goods_is_not_the_goods(stock, shop):
+    stock(*((f"青岚 T{n}0 电视", 2000 + n) for n in range(1, 12)))
+    stock(("电视机 智能电视 液晶电视 通用 机顶盒", 80), ("听涛 X6 迷你电视", 90))
+    assert prices(shop.search("电视", sort="price"))[:2] == [[90], [2001]]
+
+
 def test_an_area_or_an_age_is_no_model(stock, shop):
     stock(("网件 RAX120 路由器", 3000), ("水星 D19 双频路由器 大户型 穿墙", 150))
     stock(("三星 Galaxy A60 手机 6GB+64GB", 1400), ("天语 T2 老人手机 直板按键", 99))

@@ -27,7 +27,8 @@ _FITS = re.compile("适用于?|适配|兼容")
 # What a vote is worth. They were chosen by how often the kind read from a title alone is that of the shop's shelf.
 _BY_ROLE = {"kind": 1.0, "accessory for": 0.1, "gift": 0.05}
 _OTHER_ROLE, _UNMARKED, _MODIFIER, _HINT, _UNLISTED = 0.5, 0.4, 0.5, 1.2, 0.5
-_SHELVED, _SHELF_ALONE, _BOOKISH = 2, 1, 20
+_SHELVED, _SHELF_ALONE = 2, 1
+_BOOKISH, _MANY_HINTS = 20, 5
 _SURE_BRAND = 0.9
 """A title that opens with a brand of which the reader is so sure is not tried as a book's, which saves time."""
 _TOO_LITTLE = 0.45
@@ -55,10 +56,8 @@ def kinds_in(
     cast = _cast(mentions, marks, {own.end() for own in _FITS.finditer(text)}, device, known)
     if device > 3 and not any(known.department.get(kind) == "devices" for kind in cast):
         cast[PHONE].append(3)
-    if device == 1 and len(cast.get(BOOK, ())) > 2:
-        cast[BOOK].append(5)
-    if not (marks and marks[0].role == "brand" and marks[0].confidence > _SURE_BRAND) and is_book(text):
-        cast[BOOK].append(_BOOKISH)
+    if vote := _vote_for_book(text, marks, hints=len(cast.get(BOOK, ())) * (device == 1)):
+        cast[BOOK].append(vote)
     unlisted = {name: (max(own) + sum(own)) / 2 for name, own in cast.items()}
     votes = {kind: unlisted.pop(kind) for kind in cast if kind in known.department}
     if _ACCESSORY in votes:
@@ -115,6 +114,12 @@ def _cast(
         elif ends.isdisjoint((end - 1, end, end + 1)):
             cast[mark.text].append(_UNLISTED * mark.confidence * _earliness(mark.start))
     return cast
+
+
+def _vote_for_book(text: str, marks: "Sequence[ProductWord]", hints: int) -> float:
+    """A book outvotes the goods that it names by its wording, or else by several `hints` such as 小说."""
+    is_branded = marks and marks[0].role == "brand" and marks[0].confidence > _SURE_BRAND
+    return _BOOKISH if not is_branded and is_book(text) else _MANY_HINTS * (hints > 2)
 
 
 def _earliness(start: int) -> float:

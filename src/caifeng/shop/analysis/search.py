@@ -25,7 +25,7 @@ _KINDS_SAY = 0.7
 _EXTRAS = "bundle", "fill", "condition"
 """Sets, samples and used goods, which come after the thing itself."""
 _MOST_WORDS = 12
-_LOW_PRICE, _DOUBTFUL_PRICE, _IMPOSSIBLE_PRICE = 0.4, 0.15, 0.02
+_LOW_PRICE, _DOUBTFUL_PRICE, _ODD_PRICE, _IMPOSSIBLE_PRICE = 0.4, 0.15, 0.05, 0.02
 """Shares of the usual price of what is asked for."""
 _CLOSE = 0.85
 """The share of the best score that the best answers have."""
@@ -207,10 +207,12 @@ class Ranking:
         """
         if off_shelf:
             return share < _LOW_PRICE
-        others = set(title.kinds) - self._kinds
-        is_doubtful = any(self._known.department[kind] == "accessories" for kind in others)
-        is_doubtful |= not all(map(self.is_name_of_kind, title.marked.kinds[:1]))
-        return share < (_DOUBTFUL_PRICE if is_doubtful else _IMPOSSIBLE_PRICE)
+        others, goods = set(title.kinds) - self._kinds, title.marked.kinds
+        has_accessory = any(self._known.department[kind] == "accessories" for kind in others)
+        if has_accessory or not all(map(self.is_name_of_kind, goods[:1])):
+            return share < _DOUBTFUL_PRICE
+        ends_in_others = others and not all(map(self.is_name_of_kind, goods[-1:]))
+        return share < (_ODD_PRICE if ends_in_others else _IMPOSSIBLE_PRICE)
 
     def is_name_of_kind(self, text: str) -> bool:
         """Whether a folded phrase ends in the kind that is asked for. Any does if none is."""
