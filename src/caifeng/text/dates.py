@@ -30,12 +30,8 @@ def parse_date(text: str, now: datetime) -> datetime | None:
     Returns:
         The time in Beijing's zone, or `None` if there is none or it is ambiguous.
     """
-    text = text.strip()
-    try:
-        if text[4:5] == "-" and text[10:11] in ("", " ", "T") and "W" not in text:
-            return _in_beijing(datetime.fromisoformat(text))
-    except ValueError:
-        pass
+    if when := parse_iso(text := text.strip()):
+        return when
     text = normalize("NFKC", text)
     if number := _NUMBER.fullmatch(text):
         return _from_number(number[1] or number[2])
@@ -43,6 +39,16 @@ def parse_date(text: str, now: datetime) -> datetime | None:
         text = "{}月{}日{}".format(*found_alone.groups())
     found = find_date(text, now)
     return found.when if found else None
+
+
+def parse_iso(text: str) -> datetime | None:
+    """Reads only the spelling that programs write, such as `2024-05-06 23:10:00`, and does so quickly."""
+    try:
+        if text[4:5] == "-" and text[10:11] in ("", " ", "T") and "W" not in text:
+            return _in_beijing(datetime.fromisoformat(text))
+    except ValueError:
+        pass
+    return None
 
 
 def find_date(text: str, now: datetime) -> FoundDate | None:

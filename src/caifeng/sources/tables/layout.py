@@ -160,7 +160,7 @@ class Layout:
             fields: dict[str, list[Any]] = {}
             for header, (field, read, _) in self.columns.items():
                 values = readers.read_all(read, [row.get(header) for row in rows])
-                for n in [n for n, value in enumerate(values) if value is None]:
+                for n in [n for n, value in enumerate(values) if value is None] if not all(values) else ():
                     if rows[n].get(header) not in (None, ""):
                         self._is_fault(faults, numbers[n], header, rows[n][header])
                     values[n] = fields[field][n] if field in fields else None

@@ -13,6 +13,7 @@ from caifeng.sources.tables import cells
 from caifeng.sources.tables.cells import Reader
 
 TIMES = ("published", "observed", "time")
+_GLANCE = 200
 _PRICES = ("price", "list_price")
 _BARE_NUMBER = re.compile(r"\d[\d.,]*+(?!.*[万千亿元wk])", re.IGNORECASE)
 _LISTS = "aliases genres regions languages directors writers cast site_tags watch same_as"
@@ -68,7 +69,7 @@ def spelling_of(shape: str, field: str, sample: list[Any]) -> str | None:
 
 def reader_for(shape: str, field: str, spelling: str | None, now: datetime) -> Reader:
     if field in TIMES:
-        return _remembering(partial(cells.time, now=now, order=spelling))
+        return _remembering(lambda cell: cells.time(cell, now, spelling))
     if field == "release_dates":
         return partial(cells.release_dates, now=now, order=spelling)
     if field in _PRICES:
@@ -99,12 +100,13 @@ def _remembering(read: Reader) -> Reader:
 
 
 def read_all(read: Reader, column: list[Any]) -> list[Any]:
-    """Reads many cells, and each distinct one once. An empty one gives None."""
-    types = set(map(type, column)) - {NoneType}
-    if types != {str} and types != {int}:  # lists are no keys, and 1, 1.0 and True are one key
+    """Reads many cells, and each distinct one once if they repeat. An empty one gives None."""
+    read, types = unwrap(read), set(map(type, column)) - {NoneType}
+    # Lists are no keys, and 1, 1.0 and True are one key.
+    if types not in ({str}, {int}) or len(set(column[:_GLANCE])) > 0.9 * _GLANCE:
         return [None if cell is None or cell == "" else read(cell) for cell in column]
     distinct = set(column) - {None, ""}
-    values = dict(zip(distinct, map(unwrap(read), distinct), strict=True))
+    values = dict(zip(distinct, map(read, distinct), strict=True))
     return list(map(values.get, column))
 
 

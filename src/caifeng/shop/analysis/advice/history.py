@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,8 @@ def history_of(
 ) -> History:
     """Takes the columns of a table. Of a repeated pair the latest row counts. Rows without a time are the oldest."""
     (user_numbers, who), (item_numbers, what) = _numbered(users), _numbered(items)
-    moments = np.array([time.timestamp() if time else -np.inf for time in times])
+    start: Any = next(filter(None, times), None)  # within a zone, a difference takes a third of a timestamp's time
+    moments = np.array([(time - start).total_seconds() if time else -np.inf for time in times])
     # Rows of one moment are shuffled, so that the order of the file says nothing.
     pairs = (who * len(item_numbers) + what).astype(np.uint64) * _SCRAMBLER
     order = np.lexsort((pairs, moments))
