@@ -9,6 +9,7 @@ from xlsxwriter import Workbook
 from caifeng.errors import CaifengError, UsageError
 from caifeng.inputs.rows import read_entries, read_records, read_rows
 from caifeng.records import BEIJING, Film, Offer, Review
+from caifeng.sources.tables.records import offers_in
 
 CLEAN = "评论内容,评分\n屏幕很好,5\n电池不行,2\n"
 ROWS = [{"评论内容": "屏幕很好", "评分": 5}, {"评论内容": "电池不行", "评分": 2}]
@@ -196,9 +197,9 @@ def test_entries_hold_the_row_as_it_was(workspace, tmp_path):
 
 def test_plain_rows_and_nested_offers(workspace, tmp_path):
     (tmp_path / "t.jsonl").write_text('{"left": {"name": "A", "price": "¥9"}, "right": "B"}', encoding="utf-8")
-    assert list(read_rows(workspace, tmp_path / "t.jsonl", ["left", "right"], ["id", "time"])) == [
-        {"left": Offer(title="A", price=Decimal(9)), "right": Offer(title="B"), "id": "1", "time": None}
-    ]
+    [row] = read_rows(workspace, tmp_path / "t.jsonl", ["left", "right"], ["id", "time"])
+    assert (row["id"], row["time"]) == ("1", None)
+    assert offers_in([row["left"], row["right"]]) == [Offer(title="A", price=Decimal(9)), Offer(title="B")]
 
 
 def test_the_scale_of_stars_is_settled_by_the_column_or_the_user(read, said):

@@ -31,7 +31,7 @@ def parse_date(text: str, now: datetime) -> datetime | None:
         The time in Beijing's zone, or `None` if there is none or it is ambiguous.
     """
     if when := parse_iso(text := text.strip()):
-        return when
+        return in_beijing(when)
     text = normalize("NFKC", text)
     if number := _NUMBER.fullmatch(text):
         return _from_number(number[1] or number[2])
@@ -42,10 +42,10 @@ def parse_date(text: str, now: datetime) -> datetime | None:
 
 
 def parse_iso(text: str) -> datetime | None:
-    """Reads only the spelling that programs write, such as `2024-05-06 23:10:00`, and does so quickly."""
+    """Reads only the spelling that programs write, such as `2024-05-06 23:10:00`, and keeps its zone or lack of one."""
     try:
         if text[4:5] == "-" and text[10:11] in ("", " ", "T") and "W" not in text:
-            return _in_beijing(datetime.fromisoformat(text))
+            return datetime.fromisoformat(text)
     except ValueError:
         pass
     return None
@@ -61,14 +61,15 @@ def find_date(text: str, now: datetime) -> FoundDate | None:
                 day = read(match, now)
                 if isinstance(day, datetime):
                     return FoundDate(day, *match.span(), absolute, timed=True)
-                when = _in_beijing(datetime.combine(day, _time_of(clock) if clock else time()))
+                when = in_beijing(datetime.combine(day, _time_of(clock) if clock else time()))
             except (ValueError, OverflowError):
                 return None
             return FoundDate(when, match.start(), (clock or match).end(), absolute, bool(clock)) if when else None
     return None
 
 
-def _in_beijing(when: datetime) -> datetime | None:
+def in_beijing(when: datetime) -> datetime | None:
+    """Returns a time in Beijing's zone, or `None` if its year is far from any real one."""
     if not 1800 < when.year < 2200:  # Databases write "no date" as the year 1 or 9999.
         return None
     # `combine` takes a third of the time that `replace` does.
@@ -79,7 +80,7 @@ def _from_number(digits: str) -> datetime | None:
     if len(digits) in (10, 13):
         return datetime.fromtimestamp(int(digits[:10]), BEIJING) if digits[0] == "1" else None
     try:
-        return _in_beijing(datetime.fromisoformat(f"{digits[:8]}T{digits[8:]:0<6}"))
+        return in_beijing(datetime.fromisoformat(f"{digits[:8]}T{digits[8:]:0<6}"))
     except ValueError:
         return None
 
@@ -113,7 +114,7 @@ def _english(match: re.Match[str], _: datetime) -> date:
 
 def _ctime(match: re.Match[str], now: datetime) -> datetime:
     clock = _clock().match(match["clock"])
-    when = clock and _in_beijing(datetime.combine(_english(match, now), _time_of(clock)))
+    when = clock and in_beijing(datetime.combine(_english(match, now), _time_of(clock)))
     if not when:
         raise ValueError(match[0])
     return when

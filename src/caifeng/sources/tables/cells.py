@@ -12,7 +12,7 @@ from caifeng.records import BEIJING
 from caifeng.sources.site_names import SITE_NAMES
 from caifeng.sources.tables.names import NULL
 from caifeng.text.amounts import currency_in, parse_count, parse_price, parse_stars
-from caifeng.text.dates import parse_date, parse_iso
+from caifeng.text.dates import in_beijing, parse_date, parse_iso
 from caifeng.text.pseudonyms import pseudonym
 
 Reader = Callable[[Any], Any]
@@ -219,7 +219,7 @@ def _json(text: str) -> Any:
 def time(cell: Any, now: datetime, order: str | None = None) -> datetime | None:
     """Reads a time, as Beijing's unless it names a zone. `order` is `dmy`, `mdy` or `ymd`, for dates like 01/02/24."""
     if type(cell) is str and (when := parse_iso(cell)):
-        return when
+        return in_beijing(when)
     text = verbatim(cell).strip()
     if _EXCEL_DAY.fullmatch(text):
         return _EXCEL_EPOCH + timedelta(seconds=round(float(text) * 86_400))
