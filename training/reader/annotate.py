@@ -15,6 +15,8 @@ from pathlib import Path
 
 from labels import FOLDER, LETTERS, Opinion, Span, Word, digest, row
 
+from caifeng.reviews.aspects.candidates import overlap
+
 _HEADER = "# Model-labelled in one pass, unchecked by a person. labels.py describes the format.\n"
 _GUIDE = Path(__file__).with_name("opinions-guide.md").read_text(encoding="utf-8")
 _CATEGORIES = set(re.findall(r"[一-鿿]+", _GUIDE.partition("## Category")[2]))
@@ -27,7 +29,7 @@ def opinions(text: str, answer: str) -> list[Opinion]:
         names, categories = aspects.split("&"), verdict[:-1].split("&")
         if verdict[-1:] not in ("+", "-", "=") or not _CATEGORIES.issuperset(categories):
             raise ValueError(f"{verdict} is no category with a polarity")
-        free = [s for s in _places(text, phrase) if not any(_overlap(s, one.span) for one in found)]
+        free = [s for s in _places(text, phrase) if not any(overlap(s, one.span) for one in found)]
         free = [s for s in free if not found or s >= found[-1].span] or free
         if not free:
             raise ValueError(f"{phrase} overlaps another opinion")
@@ -44,7 +46,7 @@ def products(text: str, answer: str) -> list[Word]:
         word, _, letter = written.strip().rpartition("/")
         if len(letter) != 1 or letter not in LETTERS:
             raise ValueError(f"{written} has no class")
-        free = [s for s in _places(text, word) if not any(_overlap(s, one.span) for one in found)]
+        free = [s for s in _places(text, word) if not any(overlap(s, one.span) for one in found)]
         if not free:
             raise ValueError(f"{word} overlaps another word")
         found.append(Word(next((s for s in free if not found or s >= found[-1].span), free[0]), letter))
@@ -55,10 +57,6 @@ def _places(text: str, words: str) -> list[Span]:
     if not words or words not in text:
         raise ValueError(f"'{words}' is not in the text")
     return [match.span() for match in re.finditer(re.escape(words), text)]
-
-
-def _overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
 
 
 def _nearest(places: list[Span], opinion: Span) -> Span:

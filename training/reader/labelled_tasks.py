@@ -21,6 +21,7 @@ from caifeng.reader import tone as tone_reader
 from caifeng.reader.network import Passage
 from caifeng.reader.opinions import CATEGORIES, without_emoticons
 from caifeng.reader.spans import LONGEST
+from caifeng.reviews.aspects.candidates import overlap
 
 Review = tuple[str, Sequence[Opinion]]
 
@@ -61,7 +62,7 @@ def _one_clause(review: Review) -> Review | None:
     """Few labelled reviews are a single clause that judges nothing, yet many real ones are."""
     text, opinions = review
     start, end = random.choice([found.span() for found in _CLAUSE.finditer(text)] or [(0, 0)])
-    own = [one for one in opinions if start < one.span[1] and one.span[0] < end]
+    own = [one for one in opinions if overlap(one.span, (start, end))]
     if end - start < 3 or any(one.span[0] < start or one.span[1] > end for one in own):
         return None
     own = [
@@ -77,7 +78,7 @@ def _with_other_aspects(review: Review, words: Mapping[str, Sequence[str]]) -> R
     categories = {one.aspect: one.category for one in opinions if one.aspect}
     spans = {*categories, *(one.span for one in opinions)}
     for (start, end), category in sorted(categories.items(), reverse=True):
-        if sum(start < other[1] and other[0] < end for other in spans) == 1:
+        if sum(overlap(other, (start, end)) for other in spans) == 1:
             word = random.choice(words[category])
             text, opinions = text[:start] + word + text[end:], _shifted(opinions, end, len(word) - (end - start))
     return text, opinions

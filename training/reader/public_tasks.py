@@ -52,6 +52,7 @@ def names(data: Path) -> list[Example]:
     return [*plain_names(data), *(_names_example(row, stock, 0.6) for row in again)]
 
 
+@cache
 def _sentences(data: Path) -> list[dict]:
     return [row for row in rows(data / "reading" / "names_train.jsonl.gz") if len(row["text"]) <= LONGEST]
 
