@@ -48,6 +48,18 @@ def test_a_user_gets_what_people_like_them_chose_and_is_told_why():
     assert {reason.because_of for reason in found.reasons} <= {row.item for row in rows if row.user == "tea-fan0"}
 
 
+def test_where_people_keep_to_their_crowds_another_crowds_best_sellers_stay_off_their_lists():
+    pick, sales = random.Random(1), [1 / rank for rank in range(1, 21)]
+    rows = [
+        Rating(f"{crowd}-fan{user}", f"{crowd}{item}", 5, day(pick.random() * 100))
+        for crowd in "abcdefghijklmnop"
+        for user in range(60)
+        for item in pick.choices(range(20), sales, k=8)
+    ]
+    own_crowds = [item[0] == user[0] for user, found in lists(rows).items() for item in found.items]
+    assert sum(own_crowds) / len(own_crowds) > 0.95
+
+
 def test_the_order_of_the_rows_does_not_matter():
     assert lists(two_crowds())["tea-fan0"].items == lists(two_crowds()[::-1])["tea-fan0"].items
 

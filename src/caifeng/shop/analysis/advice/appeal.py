@@ -11,9 +11,11 @@ from caifeng.shop.analysis.advice.neighbours import signals_of
 
 _HALF_LIVES = 0.01, 0.05, 0.2
 """As shares of all the rows, so that they suit a history of weeks and one of decades."""
-_USUAL = np.array([-0.3, 0.15, 0.35, 0.1, 0, 0.3, -0.3])
-"""The weights of the signals. A short history stays near them."""
+_USUAL = np.array([-0.3, 0.15, 0.35, 0.1, 0, 0.3, -0.3, 1])
+"""The weights of the signals, and last that of affinity. A short history stays near them."""
 _FIRMNESS, _ROUNDS = 30, 12
+_LEAST_AFFINITY = 0.5
+"""Even where it foretells little, a list stays personal."""
 _CUT, _USERS = 0.9, 1000
 
 
@@ -25,17 +27,25 @@ class _Trial(NamedTuple):
     """1 for each item that anybody had met."""
     users: Ints
     items: Ints
-    excess: Floats
-    """For those pairs, what affinity multiplies the odds by, less one. So it is -1 where they had met."""
+    affinity: Floats
+    """Of those pairs, which are the ones that are near or had met."""
+    unmet: Floats
+    """0 where they had met, and else 1."""
     by_user: Floats
     by_item: Floats
     """How much each went on to, or was gone on to."""
+    chosen_affinity: float
+    """Summed over those choices."""
 
 
 def appeal(history: History) -> Floats:
-    """Returns a score for each item, to which a user's affinity for it can be added."""
+    """Returns a score for each item, to which a user's affinity for it can be added.
+
+    Where users keep to circles of their own, affinity weighs more, and so these scores are spread less.
+    """
     trial = _trial(history, int(_CUT * len(history.users)))
-    return _signals(history) @ (_fit(trial) if trial else _USUAL)
+    weights = _fit(trial) if trial else _USUAL
+    return _signals(history) @ weights[:-1] / max(weights[-1], _LEAST_AFFINITY)
 
 
 def approval(history: History) -> Floats:
@@ -75,10 +85,13 @@ def _trial(history: History, cut: int) -> _Trial | None:
     pairs = []
     for block in affinities(past, signals_of(past, with_words=False), asked, items[:0], 0):
         rows, columns = block.scores.nonzero()
-        pairs.append((block.rows.start + rows, block.items[columns], np.expm1(block.scores[rows, columns])))
-    near_users, near_items, excess = map(np.concatenate, zip(*pairs, strict=True))
+        pairs.append((block.rows.start + rows, block.items[columns], block.scores[rows, columns]))
+    near_users, near_items, scores = map(np.concatenate, zip(*pairs, strict=True))
+    affinity, unmet = np.maximum(scores, 0), np.isfinite(scores).astype(float)
+    chosen = np.isin(near_users * len(known) + near_items, users * len(known) + items)
+    chosen_affinity = affinity[chosen] @ np.bincount(users)[near_users[chosen]] ** -0.5
     by_user, by_item = np.bincount(users, taken).astype(float), np.bincount(items, taken, len(known)).astype(float)
-    return _Trial(_signals(past), known, near_users, near_items, excess, by_user, by_item)
+    return _Trial(_signals(past), known, near_users, near_items, affinity, unmet, by_user, by_item, chosen_affinity)
 
 
 def _fit(trial: _Trial) -> Floats:
@@ -98,10 +111,15 @@ def _derivatives(trial: _Trial, weights: Floats) -> tuple[Floats, Floats]:
 
     A sum over a user's choices is that over all items, corrected for the few that are near or met.
     """
-    signals, known, users, items, excess, by_user, by_item = trial
-    scores = signals @ weights
+    signals, known, users, items, affinity, unmet, by_user, by_item, chosen_affinity = trial
+    scores, lifts = signals @ weights[:-1], unmet * np.exp(weights[-1] * affinity)
+    excess = lifts - 1
     odds = known * np.exp(scores - scores.max())
     rates = by_user / np.maximum(odds.sum() + np.bincount(users, excess * odds[items], len(by_user)), 1e-9)
     expected = odds * (rates.sum() + np.bincount(items, excess * rates[users], len(odds)))
     centred = signals - expected @ signals / by_item.sum()
-    return (by_item - expected) @ signals, (centred.T * expected) @ centred
+    near = affinity * lifts * odds[items] * rates[users]
+    across = np.bincount(items, near, len(odds)) @ centred
+    own = near @ affinity - np.bincount(users, near, len(by_user)) ** 2 @ (1 / by_user)
+    slope = np.append((by_item - expected) @ signals, chosen_affinity - near.sum())
+    return slope, np.block([[(centred.T * expected) @ centred, across[:, None]], [across, own]])
