@@ -195,27 +195,33 @@ def products(data: Path) -> Comparisons:
 
 
 def search(data: Path) -> Comparisons:
+    """caifeng reads and groups the offers once. BM25 is held in memory, so each of its runs indexes them."""
     offers, queries = (load(data / f"shop/search/{name}.jsonl.gz") for name in ("corpus", "queries"))
     corpus, asked = written(Path("offers.jsonl"), offers), written(Path("queries.jsonl"), queries, "id query")
-    stored = caifeng("import", corpus, "--kind", "offer")
-    runs = own, theirs = (
-        caifeng("shop", "search", "--queries", asked, "--each-offer"),
-        run(peer("shop_search", corpus, asked)),
-    )
-    quality = [
-        mean(
+
+    def gain(answers: Run) -> float:
+        return mean(
             shop_quality.ndcg([found["id"] for found in row["results"][:10]], query["relevant"])
-            for row, query in zip(one.rows, queries, strict=True)
+            for row, query in zip(answers.rows, queries, strict=True)
         )
-        for one in runs
-    ]
-    feature = f"Index {len(offers):,} offers, answer {len(queries)} queries"
-    yield Comparison(feature, "BM25", (together([stored.cost, own.cost]), theirs.cost), "nDCG@10", quality)
+
+    stored, theirs = caifeng("import", corpus, "--kind", "offer"), run(peer("shop_search", corpus, asked))
+    first, later = (caifeng("shop", "search", "--queries", asked, "--each-offer") for _ in range(2))
+    feature, spent = f"Index {len(offers):,} offers, answer {len(queries)} queries", together(costs([stored, first]))
+    yield Comparison(feature, "BM25", (spent, theirs.cost), "nDCG@10", (gain(first), gain(theirs)))
+    yield Comparison("Answer them again", "BM25", costs([later, theirs]), "nDCG@10", (gain(later), gain(theirs)))
 
 
 def advice(data: Path) -> Comparisons:
-    """At three moments, everything earlier is the history, and what each user reviewed later is due."""
+    """The larger history is ten copies of the real one, each with users and items of its own."""
     rows = sorted(load(data / "shop/recommend/douban_films.jsonl.gz"), key=lambda row: row["time"])
+    yield personal_lists(rows)
+    copies = (row | {key: f"{row[key]}/{n}" for key in ("user", "item")} for row in rows for n in range(10))
+    yield personal_lists(list(copies))
+
+
+def personal_lists(rows: Sequence[dict]) -> Comparison:
+    """At three moments, everything earlier is the history, and what each user reviewed later is due."""
     spent, gains = ([], []), ([], [])
     for tenths in 7, 8, 9:
         past, due = rows[: len(rows) * tenths // 10], defaultdict(set)
@@ -228,8 +234,8 @@ def advice(data: Path) -> Comparisons:
             lists = {row["user"]: row["items"] for row in one.rows}
             spent[n].append(one.cost)
             gains[n].append(mean(shop_quality.ndcg(lists[user], later) for user, later in due.items()))
-    feature = "Personal lists from 3 histories"
-    yield Comparison(feature, "EASE", list(map(together, spent)), "nDCG@10", list(map(mean, gains)))
+    feature = f"Personal lists from 3 histories of up to {len(items):,} items"
+    return Comparison(feature, "EASE", list(map(together, spent)), "nDCG@10", list(map(mean, gains)))
 
 
 def million(data: Path) -> Comparisons:
