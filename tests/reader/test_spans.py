@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from caifeng.reader.spans import LONGEST, decode, pieces
+from caifeng.reader.spans import LONGEST, Span, decode, pieces
 
 OUTSIDE, BEGINS, CONTINUES = np.eye(3, dtype=np.float32)
 
@@ -40,14 +40,14 @@ def test_decoding_gives_back_the_spans_that_were_tagged(seed):
                 if chance.random() < 0.6:
                     label = chance.randrange(3)
                     edges[row, start], edges[row, start + 1 : end], labels[row, start:end, label] = BEGINS, CONTINUES, 1
-                    due[row].append((start, end, label, 1.0))
+                    due[row].append(Span(start, end, label, 1.0))
         assert decode(edges, labels) == due
 
 
 def test_one_stray_character_does_not_split_a_span_but_lowers_its_confidence():
     edges = np.array([[BEGINS, CONTINUES, CONTINUES, CONTINUES, OUTSIDE]])
-    assert decode(edges, np.eye(2, dtype=np.float32)[[[1, 0, 1, 1, 0]]]) == [[(0, 4, 1, 0.75)]]
+    assert decode(edges, np.eye(2, dtype=np.float32)[[[1, 0, 1, 1, 0]]]) == [[Span(0, 4, 1, 0.75)]]
 
 
 def test_a_span_never_runs_into_the_next_row():
-    assert [[span[:2] for span in row] for row in decode(np.tile(CONTINUES, (2, 4, 1)))] == [[(0, 3)], [(0, 3)]]
+    assert decode(np.tile(CONTINUES, (2, 4, 1))) == [[Span(0, 3, 0, 1.0)]] * 2

@@ -45,7 +45,7 @@ def judgements(
     for positions, scores in (network or bundled("opinions")).read([Passage(piece) for *_, piece in parts]):
         for row, span, category, aspect in _linked(scores, allowed):
             number, offset, _ = parts[positions[row]]
-            named = aspect and (offset + aspect.start, offset + aspect.end)
+            named = (offset + aspect.start, offset + aspect.end) if aspect else None
             place = offset + span.start, offset + span.end
             found[number].append(Judgement(place, POLARITIES[span.label], category, named, span.confidence))
     return [sorted(some, key=lambda one: one.span) for some in found]

@@ -1,7 +1,9 @@
 """Marks the words of a shop's title or a shopper's need: the kind of goods, the brand, the model and so on."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
+
+import msgspec
 
 from caifeng.reader.network import Network, Passage, bundled
 from caifeng.reader.spans import LONGEST, decode
@@ -13,7 +15,7 @@ Role = Literal[
 ROLES: tuple[Role, ...] = get_args(Role)
 
 
-class ProductWord(NamedTuple):
+class ProductWord(msgspec.Struct, frozen=True, gc=False):
     text: str
     role: Role
     start: int
@@ -27,9 +29,10 @@ def product_words(
     found: list[list[ProductWord]] = [[] for _ in texts]
     for positions, scores in (network or bundled("products")).read([passage(text, need=needs) for text in texts]):
         for position, spans in zip(positions, decode(scores["edges"], scores["role"]), strict=True):
+            text = texts[position]
             found[position] = [
-                ProductWord(texts[position][start:end], ROLES[label], start, confidence)
-                for start, end, label, confidence in spans
+                ProductWord(text[span.start : span.end], ROLES[span.label], span.start, span.confidence)
+                for span in spans
             ]
     return found
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from caifeng.reader.network import Scores
@@ -12,7 +12,7 @@ LONGEST = 160
 _ENDS = re.compile(r".{40,}[。！？!?\n]", re.DOTALL), re.compile(r".{40,}[，,；;、\s]", re.DOTALL)
 
 
-class Span(NamedTuple):
+class Span(msgspec.Struct, frozen=True, gc=False):
     start: int
     end: int
     label: int

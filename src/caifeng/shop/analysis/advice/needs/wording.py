@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from caifeng.reader.products import ProductWord, product_words
 from caifeng.shop.analysis.advice import facts, phrases, terms
 from caifeng.shop.analysis.vocabulary import ListedWord, Vocabulary, cut
@@ -29,7 +31,7 @@ class Wording:
     def soften(self, start: int, end: int) -> None:
         """Makes mere features of the must-haves that are marked here."""
         self.marks = [
-            own._replace(role="feature")
+            replace(own, role="feature")
             if own.role == "must-have" and own.start < end and start < own.start + len(own.text)
             else own
             for own in self.marks
