@@ -10,7 +10,6 @@ from io import BytesIO
 from itertools import chain, count
 from operator import itemgetter
 from pathlib import Path
-from types import NoneType
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
@@ -141,14 +140,17 @@ def _write_csv(grid: Iterable[Sequence[object]], stream: BinaryIO) -> None:
         columns = list(map(_csv_column, zip(*rows, strict=True)))
         if len(columns) == 1:  # readers pass over an empty line
             columns = [[cell or '""' for cell in columns[0]]]
-        stream.write("\r\n".join(map(",".join, zip(*columns, strict=True))).encode() + b"\r\n")
+        # Line by line, for one emoji would widen every character of a joined text.
+        stream.write(b"\r\n".join([*map(str.encode, map(",".join, zip(*columns, strict=True))), b""]))
 
 
 def _csv_column(values: Sequence[Any]) -> Iterable[str]:
+    first = values[0]
+    has_one_spelling = isinstance(first, str | datetime | None) or first in _EMPTY  # 1 equals 1.0 and True
+    if has_one_spelling and first == values[-1] and values.count(first) == len(values):
+        return [_csv_cell(first)] * len(values)
     types = set(map(type, values))
-    if types <= {NoneType, dict, tuple} and not any(values):
-        return [""] * len(values)
-    if types == {str} and values[0] == values[len(values) // 50]:  # as a site or a subject is repeated
+    if types == {str} and first == values[len(values) // 50]:  # as a site or a subject is repeated
         return map({text: _csv_text(text) for text in set(values)}.__getitem__, values)
     spell = _CSV_SPELLINGS.get(types.pop(), _csv_cell) if len(types) == 1 else _csv_cell
     return map(spell, values)

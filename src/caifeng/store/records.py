@@ -68,13 +68,13 @@ def scan(db: Database, cls: type[R], *, subject: str | None = None) -> Iterator[
 
 def values(db: Database, cls: type[Record], names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
     """As `scan`, but gives only the values of these fields, which is twice as quick."""
-    sql = "SELECT n, observed, fields FROM records WHERE kind = ? AND n > ? ORDER BY n"
+    sql = "SELECT n, observed, CAST(fields AS BLOB) FROM records WHERE kind = ? AND n > ? ORDER BY n"
     decode, values_of = _decoder(cast(type, cls)).decode, attrgetter(*names)
     last, moment = None, None
     for _, observed, fields in db.scan(sql, (cls.kind,)):
         try:
             found = decode(fields)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise damaged(msg("A stored record")) from error
         if observed != last:
             last, moment = observed, _moment(observed)
@@ -147,7 +147,8 @@ def unpack(cls: type, observed: float, fields: str) -> Any:
 
 def extra_names(db: Database, kind: RecordKind, limit: int) -> list[str]:
     """Returns the names of the imported columns of text that no field took, in the order in which they came."""
+    # GLOB spares most records the parser, and is quickest from a rare letter.
     sql = """SELECT entry.key FROM records, json_each(fields, '$.extra') AS entry
-        WHERE kind = ? AND fields GLOB '*"extra":*' AND entry.type = 'text'
+        WHERE kind = ? AND fields GLOB '*xtra":*' AND entry.type = 'text'
         GROUP BY entry.key ORDER BY min(n * 65536 + entry.id) LIMIT ?"""
     return [name for (name,) in db.run(sql, (kind, limit))]
