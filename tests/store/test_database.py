@@ -97,3 +97,13 @@ def test_a_crawl_an_import_and_a_reader_work_at_once(workspace, serve, tmp_path)
             )
         )
     assert len(workspace.search("好看", limit=10_000)) == 9300
+
+
+@pytest.mark.parametrize("size", [0, 1, 100, 250])
+def test_columns_are_inserted_as_rows_whichever_of_them_vary(db, size):
+    db.run("CREATE TABLE notes (a, b, c, d)")
+    ends_alike = ["" if n == size // 2 else "好" for n in range(size)]
+    db.insert(
+        "INSERT INTO notes", [("?", [7] * size), ("?", range(size)), ("nullif(?, '')", ends_alike), ("-?", [1] * size)]
+    )
+    assert db.run("SELECT * FROM notes") == [(7, n, text or None, -1) for n, text in enumerate(ends_alike)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, cast
 
@@ -33,7 +34,9 @@ from caifeng.store.folder import Data, Folder
 from caifeng.store.identity import RowMatcher
 
 _BATCH = 2000
-_REVIEW_BATCH = 10_000  # they are short and come in millions, and each commit rewrites much of the index of clues
+_REVIEW_BATCH = 10_000  # they are short and come in millions
+_AT_HAND = 250
+"""Rows that are packed together, while the processor's cache still has them."""
 _ROW_NUMBERS = re.compile(r"\s*(序[号號]?|行[号號]|排名|名次|no\.?|index|idx|row|#|unnamed: 0|)\s*", re.IGNORECASE)
 _UNNAMED = re.compile(r"(sheet|worksheet|工作表) ?\d*", re.IGNORECASE)
 
@@ -161,11 +164,17 @@ class _FileImport:
     def _store_table(self, layout: Layout, found: Iterator[tuple[int, Fields]], name: str) -> None:
         kind = cast("Kind", layout.shape)
         source, is_numbered = packer.source_of(name), _ROW_NUMBERS.fullmatch(layout.fields.get("id", "id"))
-        for place, some in enumerate(batched(found, _REVIEW_BATCH if kind == "review" else _BATCH)):
+
+        def pack(some: list[tuple[int, Fields]]) -> list[packer.Packed]:
+            origin = packer.Origin(self._origin, self._file.modified, source, self._number)
+            return packer.pack_table(kind, some, origin, numbered=bool(is_numbered))
+
+        packed = chain.from_iterable(map(pack, batched(found, _AT_HAND)))
+        for place, rows in enumerate(batched(packed, _REVIEW_BATCH if kind == "review" else _BATCH)):
             if not place:
                 self._matcher.begin(exported=layout.exported)
-            origin = packer.Origin(self._origin, self._file.modified, source, self._number)
-            self._store(packer.pack_table(kind, some, origin, numbered=bool(is_numbered)), self._matcher)
+            self._store(rows, self._matcher)
+            rows.clear()  # or two batches would be held at once
 
     def _take_pages(self, file: File, format: Format) -> bool:
         """Whether they gave any record. A HAR holds a whole session, so of that the records alone are kept."""

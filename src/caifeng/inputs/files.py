@@ -19,6 +19,8 @@ from caifeng.messages import msg
 from caifeng.records import BEIJING
 from caifeng.store.folder import Data
 
+_BUFFER = 1 << 18
+
 
 class File(NamedTuple):
     name: str
@@ -64,7 +66,7 @@ def open_file(file: str | Path) -> Iterator[File]:
         raise CaifengError(msg("{file} is a folder. Give a file.", file=name_of(file)))
     with ExitStack() as stack:
         try:
-            stream: IO[bytes] = stack.enter_context(path.open("rb"))
+            stream: IO[bytes] = stack.enter_context(path.open("rb", buffering=_BUFFER))
             modified = datetime.fromtimestamp(int(path.stat().st_mtime), BEIJING)
         except OSError as error:
             fault = msg("{file} cannot be read: {cause}.", file=name_of(file), cause=cause_of(error))

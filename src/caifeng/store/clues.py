@@ -13,7 +13,7 @@ Fields = Mapping[str, Any]
 
 decode = msgspec.json.Decoder(dict[str, Any]).decode
 _encode = msgspec.json.Encoder().encode
-_new_digest = blake2b(digest_size=7).copy
+_new_digest, _as_number = blake2b(digest_size=7).copy, int.from_bytes
 _PERMALINK = re.compile(r"(comment|review|reply|answer)s?[/=_-]?(id=)?\d{4}", re.IGNORECASE)
 _VARIANT = re.compile(
     r"[规規]格|[颜顏]色|版本|尺[码碼寸]|型[号號]|套餐|容量|内存|款式|配置|口味|属性|成色|sku|variant|spec|colou?r|size|model",
@@ -25,13 +25,6 @@ _SIZE_OR_COLOUR = (
     r"(?i)\d+(?:\.\d+)? ?(?:[gt]b?|ml|l|kg|[克升斤码]|英?寸)(?![a-z])|\d+(?=\+\d)|(?<=\d\+)\d+(?![\d.]* ?[gt])"
     r"|(?<!\w)\w{1,2}[黑白红蓝绿金银灰紫粉黄色](?!\w)|[黑白红蓝绿金银灰紫粉黄]色"
 )
-_CONTENT = {
-    "article": ("title", "text", "published", "source"),
-    "film": ("title", "year", "season"),
-    "review": ("text", "stars", "published", "subject_id", "subject", "url"),
-    "offer": ("title",),
-    "row": ("table", "key"),
-}
 _EXCLUSIVE = {
     "article": ("site",),
     "film": ("site", "season"),
@@ -54,10 +47,10 @@ _COMPARED = 500
 
 def given_id(kind: str, fields: Fields) -> str | None:
     """The source's id, however a spreadsheet has spelt it. For a review without one, the address of its own page."""
-    if "id" not in fields and "url" in fields and kind == "review" and _PERMALINK.search(fields["url"]):
-        return str(fields["url"])
     id: str | None = fields.get("id")
-    if id and not (id.isascii() and id.isalnum()) and (number := _AS_A_NUMBER.fullmatch(id)):
+    if not id:
+        return fields["url"] if kind == "review" and "url" in fields and _PERMALINK.search(fields["url"]) else None
+    if not (id.isascii() and id.isalnum()) and (number := _AS_A_NUMBER.fullmatch(id)):
         return "".join(str(int(digit)) for digit in number[1] if digit.isdecimal())
     return id
 
@@ -70,17 +63,31 @@ def clue(kind: str, fields: Fields) -> int:
     sign = 1
     if kind != "review" and "url" in fields:
         parts: object = _address(fields["url"])
-    elif has_relative_time(fields):
+    elif "extra" in fields and has_relative_time(fields):
         sign, parts = 1 if "author" in fields else -1, [*map(fields.get, ("author", "subject_id", "text"))]
     elif "author" in fields and "published" in fields:
         parts = fields["author"], fields["published"]
     elif "seller" in fields:
         parts = fields["seller"], fields.get("title")
     else:
-        sign, parts = -1, [*map(fields.get, _CONTENT[kind])]
+        sign, parts = -1, _content(kind, fields)
     digest = _new_digest()
     digest.update(_encode((kind, parts)))
-    return sign * int.from_bytes(digest.digest())
+    return sign * _as_number(digest.digest())
+
+
+def _content(kind: str, fields: Fields) -> tuple[object, ...]:
+    get = fields.get
+    match kind:
+        case "review":
+            return get("text"), get("stars"), get("published"), get("subject_id"), get("subject"), get("url")
+        case "article":
+            return get("title"), get("text"), get("published"), get("source")
+        case "film":
+            return get("title"), get("year"), get("season")
+        case "offer":
+            return (get("title"),)
+    return get("table"), get("key")
 
 
 def _address(url: str) -> str:

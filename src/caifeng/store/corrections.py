@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from caifeng.store import sightings
 from caifeng.store.database import AMONG, Database
 from caifeng.store.identity import RowMatcher
-from caifeng.store.packer import Added, Packed, is_placed
+from caifeng.store.packer import Added, Packed
 from caifeng.store.sightings import decoded
 
 _LOOK_AHEAD = 50
@@ -154,7 +154,7 @@ def _detach(
     claimed = set(kept.values())
     for i, old in sorted(wrong.items(), key=lambda item: (item[1].seen[0].arrival, item[0])):
         row, (first, in_a_file) = rows[i], others.get(old.n, (None, 0))
-        if is_placed(row):
+        if row.placed:
             keeps = old.n not in claimed and (first is None or old.seen[0].arrival <= first)
         else:
             keeps = row.key == old.key or (old.n not in claimed and not in_a_file and _rekey(db, old, row, upheld))
@@ -190,7 +190,7 @@ def _in_place_of(old: _Earlier, row: Packed) -> Iterable[Packed]:
     for seen in old.seen:
         given_by = row.given_by if seen.unchecked else seen.given_by
         # A table's row may have been dated by a wrong column.
-        is_redated = row.dated or (is_placed(row) and seen.given_by == row.given_by and seen.arrival > 0)
+        is_redated = row.dated or (row.placed and seen.given_by == row.given_by and seen.arrival > 0)
         found[row.observed if is_redated else seen.observed, given_by] = seen.arrival
     if not any(seen.unchecked for seen in old.seen) and (row.observed, row.given_by) not in found:
         yield row

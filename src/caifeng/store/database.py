@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
@@ -31,7 +30,7 @@ _CAUSES = {
 }
 _SIGNS_OF_DAMAGE = ("malformed JSON", "Could not decode to UTF-8", "unsupported file format", "string or blob too big")
 _SMALLEST_FILE = 512
-_AT_ONCE = 32
+_AT_ONCE, _ROWS_AT_ONCE = 32, 100
 
 Parameters = Sequence[object]
 
@@ -109,13 +108,33 @@ class Database:
         with self._explained():
             self._connection.executemany(sql, rows)
 
-    def insert(self, sql: str, row: str, rows: Sequence[Parameters]) -> None:
-        """Runs an INSERT whose `row` of VALUES is repeated, which is quicker than a statement for each row."""
-        whole = len(rows) - len(rows) % _AT_ONCE
-        runs = ([*chain.from_iterable(rows[start : start + _AT_ONCE])] for start in range(0, whole, _AT_ONCE))
+    def insert(self, sql: str, columns: Sequence[tuple[str, Sequence[object]]]) -> None:
+        """Completes an INSERT with rows that are given by column: an expression with one `?`, and its values.
+
+        Binding costs more than storing. So a statement takes many rows, and a value that they all share only once.
+        """
+        size = len(columns[0][1])
+        whole = size - size % _ROWS_AT_ONCE
         if whole:
-            self.run_many(f"{sql} VALUES {','.join([row] * _AT_ONCE)}", runs)
-        self.run_many(f"{sql} VALUES {row}", rows[whole:])
+            selected, shared = [], []
+            varied: list[Sequence[object]] = []
+            for expression, values in columns:
+                if varied and values[0] == values[-1] and values.count(values[0]) == size:
+                    shared.append(values[0])
+                    selected.append(expression)
+                else:
+                    varied.append(values)
+                    selected.append(expression.replace("?", f"column{len(varied)}"))
+            flat: list[object] = [None] * (size * len(varied))
+            for place, values in enumerate(varied):
+                flat[place :: len(varied)] = values
+            row, step = f"({','.join('?' * len(varied))})", _ROWS_AT_ONCE * len(varied)
+            self.run_many(
+                f"{sql} SELECT {','.join(selected)} FROM (VALUES {','.join([row] * _ROWS_AT_ONCE)})",
+                (shared + flat[start : start + step] for start in range(0, whole * len(varied), step)),
+            )
+        rest = zip(*(values[whole:] for _, values in columns), strict=True)
+        self.run_many(f"{sql} VALUES ({','.join(expression for expression, _ in columns)})", rest)
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         """Returns the first column of the first row, or None."""
@@ -197,6 +216,7 @@ class Database:
                 # Stored pages can hold account details. SQLite gives its journals the file's mode.
                 draft.touch(mode=0o600)
                 with closing(sqlite3.connect(draft)) as connection:
+                    connection.execute("PRAGMA page_size = 8192")  # half as many writes as with the usual size
                     connection.execute("PRAGMA journal_mode = WAL").fetchall()
                 draft.rename(self.path)
         except OSError as error:

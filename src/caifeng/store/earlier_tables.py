@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from caifeng.store import clues
+from caifeng.store import clue_index, clues
 from caifeng.store.alignment import Alignment
 from caifeng.store.database import AMONG, Database
 from caifeng.store.packer import Packed
@@ -37,10 +37,14 @@ class EarlierTables:
         self._db, self._last, self._own = db, last, own
         self._loaded: dict[int, _Table] = {}
         self._going_on: list[int] = []
+        # Once is enough, since the records that come later do not count.
+        self._update_clues = cache(partial(clue_index.update, db))
         self._exported: dict[int, defaultdict[tuple[int, str | None], deque[int]]] = {}
 
     def places(self, rows: Sequence[Packed]) -> Iterator[dict[int, int]]:
         """For each earlier table that has some of the rows, their records by their positions in `rows`."""
+        if not self._last:
+            return
         fields, hashes = cache(lambda i: decoded(rows[i].fields)), [row.clue for row in rows]
 
         def weigh(table: _Table, i: int, j: int) -> int | None:
@@ -64,8 +68,10 @@ class EarlierTables:
         """The records that these rows were exported from: with the same content, id and time of observation."""
         wanted = {row.clue for row in rows} - self._exported.keys()
         self._exported |= {clue: defaultdict(deque) for clue in wanted}
-        sql = f"""SELECT DISTINCT clue, CAST(sightings.observed AS INTEGER), json_extract(fields, '$.id'), n
-            FROM records CROSS JOIN sightings ON record = n WHERE clue {AMONG} AND +n <= ?2 ORDER BY n"""
+        sql = f"""SELECT DISTINCT own.clue, CAST(sightings.observed AS INTEGER), json_extract(fields, '$.id'), n
+            FROM record_clues AS own CROSS JOIN records ON n = own.record CROSS JOIN sightings ON sightings.record = n
+            WHERE own.clue {AMONG} AND own.record <= ?2 ORDER BY n"""
+        self._update_clues()
         for clue, second, id, n in self._db.run(sql, (json.dumps([*wanted]), self._last)):
             self._exported[clue][second, id].append(n)
         found = {}
@@ -77,12 +83,11 @@ class EarlierTables:
 
     def _related(self, hashes: list[int]) -> list[int]:
         """The tables that share most of a sample of the rows, newest first among equals."""
-        if not self._last:
-            return []
         probes = {*hashes[: _PROBES // 3], *hashes[-_PROBES // 3 :], *hashes[:: 3 * len(hashes) // _PROBES + 1]}
-        sql = """SELECT value, source, n FROM json_each(?1) CROSS JOIN records
-            ON n IN (SELECT n FROM records WHERE clue = value AND n <= ?2 ORDER BY n DESC LIMIT ?3)
-            CROSS JOIN sightings ON record = n AND line > 0 ORDER BY n DESC, arrival DESC"""
+        sql = """SELECT value, source, record FROM json_each(?1) CROSS JOIN sightings
+            ON record IN (SELECT record FROM record_clues WHERE clue = value AND record <= ?2 ORDER BY 1 DESC LIMIT ?3)
+            WHERE line > 0 ORDER BY record DESC, arrival DESC"""
+        self._update_clues()
         found = self._db.run(sql, (json.dumps([*probes]), self._last, _MOST_TABLES))
         hits = Counter(source for _, source in dict.fromkeys(row[:2] for row in found) if source not in self._own)
         bearers = Counter(clue for clue, _ in {(clue, n) for clue, _, n in found})

@@ -11,15 +11,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, pairwise
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
 
-from caifeng.store import clues, revisions
+from caifeng.store import clue_index, clues, revisions
 from caifeng.store.clues import Fields
 from caifeng.store.database import AMONG, Database
 from caifeng.store.earlier_tables import EarlierTables
-from caifeng.store.packer import WITHDRAWN, Packed, is_placed
+from caifeng.store.packer import WITHDRAWN, Packed
 from caifeng.store.sightings import decoded
 
 _LONG_ID = 8
@@ -29,6 +30,8 @@ _MOMENT = 600
 _DAY = 86_400
 _FEW_NAMES, _CROWD = 20, 100
 _NUMBERED = re.compile(r"\D*0*(\d{1,18})")
+_BY_ID = "records ON given_id = value"
+_BY_CLUE = "record_clues AS own ON own.clue = value CROSS JOIN records ON n = own.record"
 
 _Token = str | int
 """An id or a clue."""
@@ -123,7 +126,7 @@ class RowMatcher:
         self._fields = cache(lambda i: decoded(rows[i].fields))
         self._sources.add(rows[0].source)
         if self._counted is None:
-            self._counted = is_placed(rows[0]) and _run_from_one([row.given_id for row in rows[:500] if row.given_id])
+            self._counted = rows[0].placed and _run_from_one([row.given_id for row in rows[:500] if row.given_id])
         if self._has_unmatched() and (keyed := self._keyed()):
             self._found = {i: keyed[row.key] for i, row in enumerate(rows) if row.key in keyed} | self._found
         self._taken.update((n, rows[i].observed) for i, n in self._found.items())
@@ -143,13 +146,13 @@ class RowMatcher:
 
     def _keyed(self) -> dict[bytes, int]:
         keys = [row.key for row in self._rows]
-        if all(map(is_placed, self._rows)):
+        if all(map(attrgetter("placed"), self._rows)):
             return dict(self._db.run("SELECT key, n FROM records WHERE key BETWEEN ? AND ?", (min(keys), max(keys))))
         return dict(self._db.run(f"SELECT key, n FROM records WHERE key IN ({','.join('?' * len(keys))})", keys))
 
     def _by_place(self, former: Mapping[int, int]) -> None:
         rows = self._rows
-        if not self._has_unmatched() or not any(map(is_placed, rows)):
+        if not self._has_unmatched() or not any(row.placed for row in rows):
             return
         # Earlier tables were read as these rows once were.
         held = dict(self._db.run(f"SELECT n, clue FROM records WHERE n {AMONG}", (json.dumps([*former.values()]),)))
@@ -157,7 +160,7 @@ class RowMatcher:
         for i, n in former.items():
             as_held[i] = replace(rows[i], clue=held[n] or rows[i].clue)
         for places in self._tables.places(as_held):
-            self._accept({i: n for i, n in places.items() if is_placed(rows[i])}, former)
+            self._accept({i: n for i, n in places.items() if rows[i].placed}, former)
             if not self._has_unmatched():
                 break
 
@@ -194,7 +197,7 @@ class RowMatcher:
     def _other_id(self, row: Packed, given_id: str | None) -> bool:
         if not (row.given_id and given_id) or row.given_id == given_id or self._counted:
             return False
-        return not is_placed(row) or not (clues.is_row_number(given_id) or clues.is_row_number(row.given_id))
+        return not row.placed or not (clues.is_row_number(given_id) or clues.is_row_number(row.given_id))
 
     def _tokens(self, row: Packed) -> Iterator[_Token]:
         if row.given_id:
@@ -204,7 +207,9 @@ class RowMatcher:
 
     def _look_up(self) -> None:
         """Fills the buckets of the tokens that stored records have too, or several of the rows."""
-        ids = [row.given_id for row in self._rows if row.given_id]
+        # Reviews that are counted 1, 2, 3 are known by their ids only in an earlier table.
+        ids_are_void = self._counted and not self._before and self._rows[0].kind == "review"
+        ids = [] if ids_are_void else [row.given_id for row in self._rows if row.given_id]
         evidence = [row.clue for row in self._rows if row.clue > 0 or row.kind != "review"]
         counts = Counter[_Token](chain(ids, evidence))
         self._repeated = {token for token, count in counts.items() if count > 1}
@@ -213,10 +218,12 @@ class RowMatcher:
         crowded = set(self._buckets)
         kinds = {row.kind for row in self._rows}
         loaded: dict[int, _Candidate] = {}
-        for column, given in (("given_id", ids), ("clue", evidence)):
-            sql = f"""SELECT {column}, n, kind, fields, given_id, observed,
+        if evidence:
+            clue_index.update(self._db)
+        for bearers, given in ((_BY_ID, ids), (_BY_CLUE, evidence)):
+            sql = f"""SELECT value, n, kind, fields, given_id, observed,
                 (SELECT source FROM sightings WHERE record = n ORDER BY arrival LIMIT 1)
-                FROM json_each(?) CROSS JOIN records ON {column} = value ORDER BY n"""
+                FROM json_each(?) CROSS JOIN {bearers} ORDER BY n"""
             tokens = json.dumps([token for token in dict.fromkeys(given) if token not in crowded])
             for token, n, kind, fields, given_id, observed, source in self._db.run(sql, (tokens,)):
                 if kind.removeprefix(WITHDRAWN) in kinds:
@@ -238,7 +245,7 @@ class RowMatcher:
     def _link(self, i: int) -> _Token | None:
         """The token that stands for a table row's link, if it has one."""
         row, url = self._rows[i], self._fields(i).get("url")
-        if not url or not is_placed(row):
+        if not url or not row.placed:
             return None
         return row.clue if row.kind != "review" else url if url == row.given_id else None
 
@@ -302,7 +309,7 @@ class RowMatcher:
         is_same_name = clues.name(ours) == clues.name(theirs)
         of_one_site = "site" in ours and "site" in theirs
         is_long = len(row.given_id or "") >= _LONG_ID
-        if not is_placed(row):
+        if not row.placed:
             if row.kind == "offer" and clues.differ(ours, theirs, "url") and clues.clue(row.kind, theirs) != row.clue:
                 return False  # a shop's variants may share an id and a title
             is_own = is_long or (of_one_site and not clues.is_row_number(row.given_id or ""))
@@ -331,7 +338,7 @@ class RowMatcher:
             return one.source is None if taken is None else row.dated and abs(taken - row.observed) > _MOMENT
         if row.kind != "review" and "url" in ours:
             is_same = clues.name(ours) == clues.name(theirs)
-            if is_placed(row):
+            if row.placed:
                 may_be_renamed = one.n <= self._last or (row.dated and self._alike(i, one))
                 return (is_same or may_be_renamed) and self._link_holds(i, one, row.clue)
             return is_same and clues.similar(ours.get("text", ""), theirs.get("text", ours.get("text", "")))
@@ -365,7 +372,7 @@ class RowMatcher:
             is_watched = row.given_id in self._buckets or row.clue in self._buckets
             if row.key in keyed:
                 found[i] = keyed[row.key]
-            elif is_watched and is_placed(row):
+            elif is_watched and row.placed:
                 self._choose(i)
             if i not in found:
                 found[i] = keyed[row.key] = last = last + 1
@@ -382,12 +389,12 @@ def all_new(db: Database, pages: Sequence[Sequence[Packed]]) -> list[bool]:
     """Tells for each page whether its rows need no matching: they share no key, id or clue with any other record."""
     rows = [row for page in pages for row in page]
     shared: set[object] = set()
-    for column in ("key", "given_id", "clue"):
+    clue_index.update(db)
+    for table, column in (("records", "key"), ("records", "given_id"), ("record_clues", "clue")):
         counts = Counter(value for row in rows if (value := getattr(row, column)) is not None)
-        shared |= db.among("records", column, [*counts]) | {value for value, count in counts.items() if count > 1}
+        shared |= db.among(table, column, [*counts]) | {value for value, count in counts.items() if count > 1}
     return [
-        all(shared.isdisjoint((row.key, row.given_id, row.clue)) and not is_placed(row) for row in page)
-        for page in pages
+        all(shared.isdisjoint((row.key, row.given_id, row.clue)) and not row.placed for row in page) for page in pages
     ]
 
 

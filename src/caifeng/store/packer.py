@@ -18,7 +18,7 @@ WITHDRAWN = "withdrawn "
 """Stands before the kind of a record that no source gives any more."""
 
 _KEY_BYTES, _PLACE_BYTES = 12, 5
-_encode = msgspec.json.Encoder().encode
+_encode_into = msgspec.json.Encoder().encode_into
 _encode_sorted = msgspec.json.Encoder(order="deterministic").encode
 _EMPTY: tuple[object, ...] = ("", (), {})
 
@@ -42,6 +42,8 @@ class Packed(msgspec.Struct, gc=False):
 
     key: bytes
     """A digest of its identity on a page, or else its place in its source."""
+    placed: bool
+    """Whether its key says only where it stood."""
     kind: RecordKind
     origin: str
     observed: float
@@ -73,11 +75,6 @@ def key_of(record: Record) -> bytes:
 
 def place_key(source: int, place: int) -> bytes:
     return source.to_bytes(8, signed=True) + place.to_bytes(_PLACE_BYTES)
-
-
-def is_placed(row: Packed) -> bool:
-    """Whether its key says only where it stood."""
-    return len(row.key) > _KEY_BYTES
 
 
 def source_of(name: str) -> int:
@@ -120,24 +117,26 @@ def pack_table(
 ) -> list[Packed]:
     """Takes each row's number and fields. The ids of a `numbered` table are only row numbers."""
     start = place_key(origin.source, 0)[:-_PLACE_BYTES]
-    placed = ((start + line.to_bytes(_PLACE_BYTES), line, kind, fields) for line, fields in rows)
+    placed = [(start + line.to_bytes(_PLACE_BYTES), line, kind, fields) for line, fields in rows]
     return _pack(placed, origin, numbered=numbered)
 
 
 def _pack(
     rows: Iterable[tuple[bytes, int, RecordKind, clues.Fields]], origin: Origin, *, numbered: bool = False
 ) -> list[Packed]:
-    packed = []
+    packed, buffer = [], bytearray()
     name, default_time, source, given_by = origin.name, origin.observed.timestamp(), origin.source, origin.given_by
     for key, line, kind, fields in rows:
         # It is kept beside the fields, so that seeing a record again is no change to it.
         observed = fields.get("observed")
         if observed or "part" in fields or not all(fields.values()):
             fields = _stored(fields)
-        published, encoded = fields.get("published"), bytearray(_encode(fields))
+        _encode_into(fields, buffer)
+        published, encoded = fields.get("published"), buffer.copy()
         packed.append(
             Packed(
                 key,
+                len(key) > _KEY_BYTES,
                 kind,
                 name,
                 observed.timestamp() if observed else default_time,

@@ -49,7 +49,7 @@ TOPICS = ["developments", "development_terms", "placements", "story_prints", "to
 TEXT_INDEXES = ["search", "offer_terms"]
 RESULTS = """results members film_profiles film_blocks film_cards film_bodies film_tags film_keys
     titles offer_facts exemplars product_keys offer_evidence review_evidence review_quotes
-    review_opinions url_counts""".split()
+    review_opinions url_counts record_clues""".split()
 
 
 GARBLED_TOPICS = (

@@ -14,7 +14,7 @@ from caifeng.messages import Message, in_context, msg
 from caifeng.store import cells, integrity, parts, revisions
 from caifeng.store.database import MIGRATIONS, Database, statements, tables_of
 
-_PROBES = 500
+_PROBES = 1000
 """Keys tried at each stride in getting past damage. No block of the file holds more rows."""
 
 

@@ -68,35 +68,26 @@ def write(db: Database, rows: Sequence[Packed], numbers: Sequence[int]) -> Added
         db.run(f"DELETE FROM records WHERE n {AMONG}", (json.dumps(returned),))
         for index in db.indexes():
             index.restore(db, returned)
-    _insert(db, fresh)
+    _insert_records(db, [*fresh], fresh.values())
     _save(db, merged)
-    pairs = list(zip(rows, numbers, strict=True))
     db.run_many(
         "REPLACE INTO record_versions VALUES (?, ?, ?)",
-        [(n, row.checksum, row.fields) for row, n in pairs if n in merged and row.fields != merged[n].fields],
+        [
+            (n, row.checksum, row.fields)
+            for row, n in zip(rows, numbers, strict=True)
+            if n in merged and row.fields != merged[n].fields
+        ],
     )
     db.run_many(
         "INSERT OR IGNORE INTO history VALUES (?, ?, ?, ?)",
-        [(n, name, row.observed, value) for row, n in pairs if row.changing for name, value in row.changing],
-    )
-    db.insert(
-        "INSERT OR IGNORE INTO sightings",
-        "(?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
-            (
-                row.source,
-                row.line,
-                row.observed,
-                n,
-                row.checksum,
-                row.given_by,
-                at if row.arrival is None else row.arrival,
-                tabular := 1 if _is_tabular(row) else 0,
-                0 if row.dated else tabular,
-            )
-            for (row, n), at in zip(pairs, revisions.issue(db, "sighting", len(rows)), strict=True)
+            (n, name, row.observed, value)
+            for row, n in zip(rows, numbers, strict=True)
+            if row.changing
+            for name, value in row.changing
         ],
     )
+    _insert_sightings(db, rows, numbers)
     return Added(len(fresh), updated, len(rows) - len(fresh) - updated)
 
 
@@ -106,30 +97,45 @@ def _state_of(row: Packed) -> RecordState:
 
 def _is_tabular(row: Packed) -> bool:
     """Reviews hold no lists, and those of a site's reply have the keys of table rows too."""
-    return row.kind != "review" and packer.is_placed(row)
+    return row.kind != "review" and row.placed
 
 
-def _insert(db: Database, rows: dict[int, Packed]) -> None:
+def _insert_records(db: Database, numbers: Sequence[int], rows: Collection[Packed]) -> None:
     # OR FAIL spares SQLite a journal for each row. Python binds None and bytes far slower than texts and bytearrays.
     db.insert(
         """INSERT OR FAIL INTO records
         (n, revision, key, kind, origin, observed, published, subject, fields, given_id, clue)""",
-        "(?, ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), CAST(? AS TEXT), nullif(?, ''), ?)",
         [
-            (
-                n,
-                revision,
-                bytearray(row.key),
-                row.kind,
-                row.origin,
-                row.observed,
-                "" if row.published is None else row.published,
-                row.subject or "",
-                row.encoded,
-                row.given_id or "",
-                row.clue,
-            )
-            for (n, row), revision in zip(rows.items(), revisions.issue(db, "revision", len(rows)), strict=True)
+            ("?", numbers),
+            ("?", revisions.issue(db, "revision", len(rows))),
+            ("?", [bytearray(row.key) for row in rows]),
+            ("?", [row.kind for row in rows]),
+            ("?", [row.origin for row in rows]),
+            ("?", [row.observed for row in rows]),
+            ("nullif(?, '')", ["" if row.published is None else row.published for row in rows]),
+            ("nullif(?, '')", [row.subject or "" for row in rows]),
+            ("CAST(? AS TEXT)", [row.encoded for row in rows]),
+            ("nullif(?, '')", [row.given_id or "" for row in rows]),
+            ("?", [row.clue for row in rows]),
+        ],
+    )
+
+
+def _insert_sightings(db: Database, rows: Sequence[Packed], numbers: Sequence[int]) -> None:
+    arrivals = revisions.issue(db, "sighting", len(rows))
+    tabular = [1 if _is_tabular(row) else 0 for row in rows]
+    db.insert(
+        "INSERT OR IGNORE INTO sightings (record, source, line, observed, checksum, import, arrival, tabular, undated)",
+        [
+            ("?", numbers),
+            ("?", [row.source for row in rows]),
+            ("?", [row.line for row in rows]),
+            ("?", [row.observed for row in rows]),
+            ("?", [row.checksum for row in rows]),
+            ("?", [row.given_by for row in rows]),
+            ("?", [at if row.arrival is None else row.arrival for row, at in zip(rows, arrivals, strict=True)]),
+            ("?", tabular),
+            ("?", [0 if row.dated else own for row, own in zip(rows, tabular, strict=True)]),
         ],
     )
 

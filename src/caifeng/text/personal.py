@@ -8,6 +8,8 @@ from functools import partial
 from caifeng.text.mentions import mask_mentions
 
 # The large patterns are left uncompiled, since most texts pass the quick tests and never need them.
+_TELLTALE = re.compile(r"[0-9１@＠xX微回](?:(?<=[１@＠])|(?<=[vVwW][xX])|[0-9][0-9][ .－-]?[0-9]|信|复)")
+"""What each of the quick tests needs, so that one search clears most texts."""
 _DIGITS = re.compile(r"[0-9][0-9][0-9][ .－-]?[0-9][0-9][0-9]")
 _RUN = r"[ -~０-９＠（）－][ -~０-９＠（）－]{5,}"
 # A number that is part of a longer number, a hash or a model name is not a contact.
@@ -52,10 +54,10 @@ def scrub(text: str, replaced: Counter[str] | None = None, writers: Container[st
         replaced: Counts the replacements under `phone`, `email`, `identity`, `account` and `name`.
         writers: The pseudonyms of the people who wrote in the same reply or table.
     """
-    has_number, has_name = _may_hold_contact(text), "@" in text or "回复 " in text
-    has_account = "微信" in text or (("x" in text or "X" in text) and re.search(_ACCOUNT_LABEL, text))
-    if not (has_number or has_name or has_account):
+    if not _TELLTALE.search(text):
         return text
+    has_number, has_name = _may_hold_contact(text), "@" in text or "回复 " in text
+    has_account = "微信" in text or re.search(_ACCOUNT_LABEL, text)
     counts: Counter[str] = Counter() if replaced is None else replaced
     if has_number:
         text = re.sub(_RUN, partial(_mask_run, counts), text)

@@ -54,6 +54,8 @@ def word(cell: Any) -> str | None:
 
 def identifier(cell: Any) -> str | None:
     """Reads an id. One that a spreadsheet has rounded to `1E+12` gives None, as many rows would share it."""
+    if type(cell) is int:
+        return str(cell)
     text = (cell if type(cell) is str else verbatim(cell)).strip()
     return None if not text or ("+" in text and _ROUNDED.fullmatch(text)) else text
 

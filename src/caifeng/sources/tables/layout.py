@@ -30,6 +30,9 @@ _NO_COLUMN = msg(
 _NO_COLUMN_IN_MEMORY = msg("{table} has no column that is known to hold the {field}. Name one with {example}.")
 _AMBIGUOUS = msg("{table}: {example!r} in column {header} can be read in more than one way. Say which with {options}.")
 
+_Step = tuple[str, Reader, Reader | None]
+"""A column's field, its reader, and what then takes people's details out."""
+
 
 class FieldColumn(NamedTuple):
     field: str
@@ -122,27 +125,26 @@ class Layout:
             if column.field == "text":
                 self.columns[header] = column._replace(read=_untouched)
 
-    def read(self, faults: Faults) -> Iterator[tuple[int, Cells, dict[str, Any]]]:
-        """Yields each row's number, its cells and its fields."""
-        columns, others = self.columns, self._others
-        cleaners = self.privacy.cleaners()
+    def read(self, faults: Faults, **common: object) -> Iterator[tuple[int, Cells, dict[str, Any]]]:
+        """Yields each row's number, its cells and its fields. Those in `common` hold unless a cell says otherwise."""
+        steps: dict[str, _Step | None] = {}
         writers = self._writer_headers()
         self.privacy.note_writers(cell for header in writers for cell in self.table.values(header))
         for number, row in self.table.rows:
             if writers:
                 self.privacy.note_writers(map(row.get, writers))
-            fields: dict[str, Any] = {}
+            fields: dict[str, Any] = common.copy()
             extra: dict[str, object] = {}
             for header, cell in row.items():
                 if cell is None or cell == "":
                     continue
-                column = columns.get(header) or (header not in others and self._adopt(header, row))
-                if not column:
-                    self._keep(extra, others[header], cell)
+                step = steps[header] if header in steps else steps.setdefault(header, self._step(header, row))
+                if not step:
+                    self._keep(extra, self._others[header], cell)
                     continue
-                field, read, _ = column
+                field, read, clean = step
                 if (value := read(cell)) is not None:
-                    fields[field] = cleaners[field](value) if field in cleaners else value
+                    fields[field] = clean(value) if clean else value
                 elif self._is_fault(faults, number, header, cell):
                     self._keep(extra, self.kept_as(header), cell)
             if "extra" in fields:
@@ -166,6 +168,11 @@ class Layout:
                     values[n] = fields[field][n] if field in fields else None
                 fields[field] = values
             yield fields
+
+    def _step(self, header: str, row: Cells) -> _Step | None:
+        """Returns what to do with a column's cells, or None if it gives no field."""
+        column = self.columns.get(header) or self._adopt(header, row)
+        return (column.field, column.read, self.privacy.cleaners().get(column.field)) if column else None
 
     def _is_fault(self, faults: Faults, number: int, header: str, cell: Any) -> bool:
         """Notes a cell that gave no value, unless it was not meant to give one."""

@@ -103,13 +103,12 @@ def record_fields(layout: Layout, faults: Faults) -> Iterator[tuple[int, Cells, 
     if layout.exported:
         yield from layout.read(faults)
         return
-    common, headers = _common_fields(layout), layout.fields
+    headers = layout.fields
     price, dated = headers.get("price"), headers.get("published") if "observed" in headers else None
-    for number, row, fields in layout.read(faults):
-        if price and "currency" not in fields and (currency := currency_of_price(str(row.get(price)))):
+    usual = currency_in(price or "")
+    for number, row, fields in layout.read(faults, **_common_fields(layout)):
+        if price and "currency" not in fields and (currency := currency_of_price(str(row.get(price))) or usual):
             fields["currency"] = currency
-        if common:
-            fields = common | fields
         if dated and "observed" in fields and "published" in fields and _is_relative(cell := row.get(dated)):
             fields["published"] = cells.time(cell, now=fields["observed"], order=layout.columns[dated].spelling)
         # Platforms mark a comment that answers the post itself with 0 or with its own id.
@@ -124,7 +123,6 @@ def _common_fields(layout: Layout) -> dict[str, object]:
     common = {
         "site": layout.platform and layout.platform.site,
         "domain": layout.shape == "review" and _domain(layout),
-        "currency": currency_in(layout.fields.get("price", "")),
     }
     return {field: value for field, value in common.items() if value}
 
