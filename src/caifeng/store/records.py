@@ -69,13 +69,13 @@ def scan(db: Database, cls: type[R], *, subject: str | None = None) -> Iterator[
 def values(db: Database, cls: type[Record], names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
     """As `scan`, but gives only the values of these fields, which is twice as quick."""
     sql = "SELECT n, observed, CAST(fields AS BLOB) FROM records WHERE kind = ? AND n > ? ORDER BY n"
-    decode, values_of = _decoder(cast(type, cls)).decode, attrgetter(*names)
+    decode, values_of = _decoder(cast(type, cls), strict=True).decode, attrgetter(*names)
     last, moment = None, None
     for _, observed, fields in db.scan(sql, (cls.kind,)):
         try:
             found = decode(fields)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise damaged(msg("A stored record")) from error
+        except (msgspec.DecodeError, UnicodeDecodeError):  # an unknown name may be `parts`, or garbled bytes
+            found = _decoded(cls, fields)
         if observed != last:
             last, moment = observed, _moment(observed)
         found.observed = moment
@@ -119,10 +119,18 @@ def is_readable(kind: str, observed: float, fields: Any) -> bool:
 
 
 @cache
-def _decoder(cls: type) -> msgspec.json.Decoder[Any]:
+def _decoder(cls: type, *, strict: bool = False) -> msgspec.json.Decoder[Any]:
     """Into a struct with the record's fields, since msgspec is slow to fill in the defaults of a dataclass."""
     fields = [(f.name, f.type, _default(f)) for f in dataclasses.fields(cls)]
-    return msgspec.json.Decoder(msgspec.defstruct(cls.__name__, fields, kw_only=True, gc=False))
+    struct = msgspec.defstruct(cls.__name__, fields, kw_only=True, gc=False, forbid_unknown_fields=strict)
+    return msgspec.json.Decoder(struct)
+
+
+def _decoded(cls: type, fields: str | bytes) -> Any:
+    try:
+        return _decoder(cls).decode(fields.decode() if isinstance(fields, bytes) else fields)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise damaged(msg("A stored record")) from error
 
 
 def _default(field: dataclasses.Field[Any]) -> Any:
@@ -137,10 +145,7 @@ def _moment(seconds: float) -> datetime:
 
 
 def unpack(cls: type, observed: float, fields: str) -> Any:
-    try:
-        values = _decoder(cls).decode(fields)
-    except msgspec.DecodeError as error:
-        raise damaged(msg("A stored record")) from error
+    values = _decoded(cls, fields)
     values.observed = _moment(observed)
     return msgspec.convert(values, cls, from_attributes=True)
 
