@@ -33,7 +33,7 @@ def test_an_import_of_several_files_stops_at_once_and_a_rerun_ends_it(cramped, w
     files = [tmp_path / f"{name}.csv" for name in "abcd"]
     for file in files:
         file.write_text("评论\n" + "".join(f"{noise((file.name, n), 10)}\n" for n in range(400)), encoding="utf-8")
-    said = cramped(1000, "import", *files)
+    said = cramped(1600, "import", *files)
     assert ["full" in line for line in said].count(True) == 1
     assert workspace.status().reviews in (400, 800)
     assert workspace.check() == []
