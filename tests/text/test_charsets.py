@@ -41,6 +41,10 @@ def test_a_file_of_two_lines(encoding):
     assert decode("霸王别姬\n活着\n".encode(encoding)) == "霸王别姬\n活着\n"
 
 
+def test_a_list_that_a_western_windows_saved():
+    assert decode("Amélie\nLéon\n".encode("cp1252"), "films.txt") == "Amélie\nLéon\n"
+
+
 PHRASES = ["房間很安靜", "早餐也好", "空調的聲音比較大", "下次還會再來", "送貨太慢了"]
 
 

@@ -23,7 +23,7 @@ def decode(data: bytes, file: str | None = None) -> str:
     Raises:
         CaifengError: The `file` is named, and its encoding cannot be told.
     """
-    return data.decode(_encoding_of(io.BytesIO(data), file), "replace").removeprefix("\ufeff")
+    return data.decode(_encoding_of(io.BytesIO(data), file, "cp1252"), "replace").removeprefix("\ufeff")
 
 
 def decoded(stream: IO[bytes], file: str) -> IO[str]:
@@ -31,14 +31,14 @@ def decoded(stream: IO[bytes], file: str) -> IO[str]:
     return io.TextIOWrapper(stream, _encoding_of(stream, file), "surrogateescape", newline="")
 
 
-def _encoding_of(stream: IO[bytes], file: str | None) -> str:
+def _encoding_of(stream: IO[bytes], file: str | None, *others: str) -> str:
     """Asks chardet about the first lines that are not all ASCII. It rules an encoding out for one broken character."""
     import chardet
 
     blocks = (block + stream.readline(_BLOCK) for block in iter(partial(stream.read, _BLOCK), b""))
     sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"") + next(blocks, b"")
     stream.seek(0)
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False)
+    found = chardet.detect(sample, include_encodings=[*_ENCODINGS, *others], no_match_encoding=None, compat_names=False)
     if found["confidence"] > _CHANCE:
         return found["encoding"] or "utf-8"  # a picture or the like has none
     if file and _is_garbled(sample.decode(errors="replace")):
