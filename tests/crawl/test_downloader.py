@@ -6,7 +6,9 @@ import shutil
 import socket
 import ssl
 import subprocess
+import time
 from base64 import b64encode
+from concurrent.futures import Future
 
 import pycurl
 import pytest
@@ -162,6 +164,43 @@ def test_one_connection_serves_requests_that_leave_nothing_to_the_next(serve):
         ("GET", "/c%2f[]", None, b""),
     ]
     assert len({one[0] for one in seen}) == 1
+
+
+@pytest.mark.parametrize("start", [b"", b"3\r\nabc\r\n"], ids=["silent", "begun"])
+@pytest.mark.parametrize(
+    ("head", "due"),
+    [
+        (b"302 Found\r\nLocation: /new", (302, {"Location": "/new"})),
+        (b"503 Busy\r\nRetry-After: 9", (503, {"Retry-After": "9"})),
+        (b"200 OK\r\nContent-Type: video/mp4", "not a page (video/mp4)"),
+    ],
+    ids=["redirect", "error", "video"],
+)
+def test_a_body_that_is_not_needed_is_not_waited_for(serve, head, due, start):
+    left = Future()
+
+    def stall(request):
+        request.connection.sendall(b"HTTP/1.1 " + head + b"\r\nTransfer-Encoding: chunked\r\n\r\n" + start)
+        left.set_result(bool(select.select([request.connection], [], [], 30)[0]))
+
+    site = serve({"/stall": stall})
+    reply = send(Request(site.origin + "/stall"))
+    assert (reply if isinstance(reply, str) else (reply.status, reply.headers)) == due
+    assert left.result(), "the server gave up first"
+
+
+def test_a_needed_body_is_waited_for_on_the_handle_that_left_one(serve, monkeypatch):
+    def late(status):
+        def answer(request):
+            request.connection.sendall(b"HTTP/1.1 %d X\r\nContent-Length: 5\r\n\r\nwh" % status)
+            time.sleep(0.2)
+            request.connection.sendall(b"ole")
+
+        return answer
+
+    monkeypatch.setattr(transfers, "_SPARE_SECONDS", 0.01)
+    site = serve({"/gone": late(404), "/": late(200)})
+    assert send(Request(site.origin + "/gone"), Request(site.home)).body == b"whole"
 
 
 def test_a_header_cannot_bring_in_another(serve):

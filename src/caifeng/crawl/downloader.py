@@ -29,7 +29,6 @@ MAX_BODY = 32 * 2**20
 TOO_LARGE = msg("larger than {n} MB", n=MAX_BODY >> 20)
 MAX_SECONDS = 60.0
 _ROUTE_SECONDS = 300
-_WORTH_A_CONNECTION = 2**16  # of a body that nobody wants, so much is read to keep its connection open
 _GZIP_MEMBERS = 100  # a cache may send a page as several, one for each fragment
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/{__version__})"
 _HEADERS = {"User-Agent": USER_AGENT, "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.5", "Accept-Encoding": "gzip"}
@@ -156,7 +155,7 @@ class Downloader:
 def _most_read(accepted: str, head: Head) -> int:
     """How many bytes of the body are wanted."""
     if head.status != 200:
-        return _WORTH_A_CONNECTION
+        return 0
     content_type = head.headers.get("Content-Type", "")
     return (
         0 if content_type.startswith(_NOT_TEXT) and f"{content_type.partition('/')[0]}/*" not in accepted else MAX_BODY

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _CONNECT_SECONDS, _IDLE_SECONDS = 15, 15
 _MOST_IDLE = 1000
+_SPARE_BYTES, _SPARE_SECONDS = 2**16, 0.25  # a body that nobody wants is read so far, to keep its connection open
 _MOST_SELECTED = 500  # Windows' select() watches 512 sockets at most
 _SPELLINGS = "Content-Type", "Content-Encoding", "ETag", "Last-Modified", "Location", "Retry-After", "Set-Cookie"
 _NAMES = {name.lower(): name for name in _SPELLINGS}
@@ -58,6 +59,8 @@ class Transfers:
         self._multi = pycurl.AsyncCurlMulti(close_handles=True)
         self._multi.setopt(pycurl.M_MAXCONNECTS, _MOST_IDLE)
         self._idle: list[_Transfer] = []
+        self._under_way: dict[_Transfer, asyncio.Future[Any]] = {}
+        self._next_look: asyncio.TimerHandle | None = None
         self._aside: Runner | None = None
         if not _watches_sockets(asyncio.get_running_loop()):
             self._multi.setopt(pycurl.M_MAX_TOTAL_CONNECTIONS, _MOST_SELECTED)
@@ -83,6 +86,8 @@ class Transfers:
     ) -> tuple[Head, bytes]:
         """Returns the reply. Reading stops once the body is longer than `most` allows for its head.
 
+        If that is 0, the body is not waited for beyond a moment, and may be missing or incomplete.
+
         Raises:
             OSError: No whole reply came. The error says why as Python's own sockets would.
             ValueError: The request cannot be written.
@@ -92,14 +97,36 @@ class Transfers:
             raise ValueError
         transfer = self._idle.pop() if self._idle else _Transfer(self._seconds)
         transfer.prepare(route, method, url.partition("#")[0], lines, body, most)
-        code = pycurl.E_OK
-        try:
-            await self._run(self._multi.perform(transfer.curl))
-        except pycurl.error as error:
-            code = error.args[0]
+        code = await self._run(self._perform(transfer))
         if body is None and method == "GET":  # any other leaves its options behind
             self._idle.append(transfer)
         return transfer.finish(code)
+
+    async def _perform(self, transfer: "_Transfer") -> int:
+        """Returns libcurl's result."""
+        self._under_way[transfer] = ended = self._multi.add_handle(transfer.curl)
+        self._look_later()
+        try:
+            await ended
+        except pycurl.error as error:
+            return int(error.args[0])
+        finally:
+            del self._under_way[transfer]
+        return pycurl.E_OK
+
+    def _look_later(self) -> None:
+        # One timer serves all requests, since one for each would slow a fast crawl.
+        if self._under_way and not self._next_look:
+            self._next_look = asyncio.get_running_loop().call_later(_SPARE_SECONDS, self._end_needless)
+
+    def _end_needless(self) -> None:
+        """Hangs up on the replies that have had nothing more to give since the last look."""
+        for transfer, ended in self._under_way.items():
+            if not ended.done() and transfer.lingers():
+                ended.set_exception(pycurl.error(pycurl.E_ABORTED_BY_CALLBACK))
+                self._multi.remove_handle(transfer.curl)
+        self._next_look = None
+        self._look_later()
 
     def _run(self, work: Coroutine[Any, Any, T]) -> "Coroutine[Any, Any, T] | asyncio.Future[T]":
         return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._aside.loop)) if self._aside else work
@@ -119,6 +146,7 @@ class _Transfer:
         self._chunks: list[bytes] = []
         self._head: Head | None = None
         self._room = 0
+        self._was_needless = False
         self.curl = curl = pycurl.Curl()
         for option, value in (
             (pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS),
@@ -162,10 +190,16 @@ class _Transfer:
     def _receive(self, chunk: bytes) -> int | None:
         if self._head is None:
             self._head = _head_of(self._lines)
-            self._room = self._most(self._head)
+            self._room = self._most(self._head) or _SPARE_BYTES
         self._chunks.append(chunk)
         self._room -= len(chunk)
         return 0 if self._room < 0 else None  # which makes libcurl hang up
+
+    def lingers(self) -> bool:
+        """Whether it was waiting only for an unwanted body when this was last asked."""
+        head, was_needless = self._head or _head_of(self._lines), self._was_needless
+        self._was_needless = bool(head.status) and not self._most(head)
+        return was_needless
 
     def finish(self, code: int) -> tuple[Head, bytes]:
         """Takes libcurl's result, and returns the reply or raises why there is none."""
@@ -175,10 +209,10 @@ class _Transfer:
             is_own = self.curl.getinfo(pycurl.RESPONSE_CODE) == 200  # and not a proxy's head, with nothing after it
             has_enough = is_own and not _FRAMING.search(_last_head(self._lines))
         self._lines.clear()
-        self._chunks, self._head, self._room = [], None, 0
+        self._chunks, self._head, self._room, self._was_needless = [], None, 0, False
         if code and self._route and self._route.proxy and self._is_unconnected(code):
             raise ProxyError
-        if not head.status or (code and head.status == 200 and not has_enough):  # no other's body matters
+        if not head.status or (code and self._most(head) and not has_enough):
             raise self._fault(code)
         return head, body
 
