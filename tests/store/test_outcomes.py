@@ -38,4 +38,10 @@ def test_the_counts_follow_every_change(db, change):
 def test_urls_are_listed_in_the_order_visited_with_the_latest_cause(db):
     assert [one.url[-1] for one in outcomes.of_host(db, None, "a.example", 1, 3)] == ["1", "2", "3"]
     assert [one.detail for one in outcomes.of_host(db, Outcome.FAILED, None, 4, 9)] == ["cause 7", "cause 8"]
-    assert outcomes.latest_cause(db, "b.example:81", Outcome.FAILED, 0, 1e10) == ("https://b.example:81/3", "cause 7")
+    assert outcomes.latest_cause(db, "b.example:81", Outcome.FAILED) == ("https://b.example:81/3", "cause 7")
+
+
+@pytest.mark.parametrize("host", [None, "a.example"])
+def test_every_page_of_the_list_is_a_slice_of_the_whole(db, host):
+    whole = outcomes.of_host(db, None, host, 0, 99)
+    assert [outcomes.of_host(db, None, host, n, 3) for n in range(12)] == [whole[n : n + 3] for n in range(12)]

@@ -1,15 +1,18 @@
 import re
 import subprocess
 import sys
+from collections import Counter
 from threading import Event
 
 import httpx
 import pytest
 
+from caifeng.crawl.report import Crawled, HostReport
 from caifeng.errors import UsageError
+from caifeng.records import Outcome
 from caifeng.store import jobs
 from caifeng.workspace.background.jobs import lease
-from caifeng.workspace.background.tasks import Crawl, Reread
+from caifeng.workspace.background.tasks import Crawl, Reread, Result, write_result
 from caifeng.workspace.updates import catch_up
 from loopback import page
 
@@ -33,7 +36,8 @@ def site(serve, hurry):
 def test_a_crawl_is_watched_stopped_and_resumed(client, site, hurry, until):
     task = {"do": "crawl", "urls": [site.home], "delay": 0.01}
     assert [client.post("/api/jobs", json=task).json()["id"] for _ in range(2)] == [1, 1]
-    until(lambda: client.get("/api/jobs/1").json()["progress"] and client.get("/api/status").json()["holds"]["pages"])
+    until(lambda: client.get("/api/jobs/1").json()["result"]["counts"].get("pages"))
+    assert site.origin.removeprefix("http://") + "</th>" in client.get("/jobs/1").text
     client.post("/jobs/1/stop")
     until(lambda: client.get("/api/jobs/1").json()["state"] == "stopped")
     stopped = client.get("/api/jobs/1").json()["result"]
@@ -69,6 +73,19 @@ def test_a_job_whose_process_vanished_is_interrupted(workspace, db, no_jobs):
         jobs.begin(db, job.id)
         assert workspace.jobs.get(job.id).state == "running"
     assert workspace.jobs.get(job.id).state == "interrupted"
+
+
+def test_a_killed_crawl_keeps_its_last_outcomes_with_the_troubled_hosts_first(workspace, db, no_jobs):
+    hosts = [HostReport(f"{n}.example", Counter({Outcome.STORED: 1})) for n in range(150)]
+    hosts[-1].outcomes[Outcome.FAILED] = 1
+    job, result = workspace.jobs.start(Crawl(urls=["http://127.0.0.1/"])), Result()
+    result.take(Crawled(hosts, 0, 0))
+    with lease(workspace, job.id):
+        jobs.begin(db, job.id)
+        jobs.set_progress(db, job.id, "", write_result(result))
+    job = workspace.jobs.get(job.id)
+    assert (job.state, job.result.counts["pages"]) == ("interrupted", 150)
+    assert job.result.hosts == [hosts[-1], *hosts[:99]]
 
 
 def test_a_failure_is_explained_without_the_servers_paths(client, quick_jobs, workspace):

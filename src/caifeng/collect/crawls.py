@@ -50,11 +50,13 @@ def crawl(
     named_by: Mapping[str, str] | None = None,
     *,
     feeds: Callable[[str, Page, Reading], Reading] | None = None,
+    so_far: Callable[[Crawled], None] | None = None,
 ) -> Crawled:
     """Runs the crawl.
 
     `named_by` gives, for each seed that was read from a page, that page's canonical URL. With `feeds`, a seed that
     lists no stories is named as no feed, and that function may amend the reading of each URL and its page.
+    `so_far` is told now and then what the run has done.
     """
     if plan.want and not run.extract:
         raise UsageError(_WANT_NEEDS_RECORDS)
@@ -70,6 +72,7 @@ def crawl(
         examples=examples,
         named_by=named_by or {},
         seeds_are_feeds=bool(feeds),
+        so_far=so_far,
     )
     if feeds:
         return replace(session, read_visited=lambda url, page: feeds(url, page, session.parse(page))).crawl()

@@ -54,6 +54,10 @@ class Frontier:
         """In pages, of which a hundred links weigh as one."""
         return len(self._settled) + len(self._found) // 100
 
+    def waiting_by_host(self) -> dict[str, int]:
+        """Counts the URLs that had no outcome at the last commit."""
+        return crawls.waiting_by_host(self._db, self._crawl)
+
     def add(self, url: str, depth: int, priority: float, found_on: str | None) -> None:
         self.depths[url] = depth
         self._found[url] = FoundUrl(url, depth, priority, found_on)

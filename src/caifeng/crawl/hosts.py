@@ -154,8 +154,9 @@ class Hosts:
     def resting(self) -> Host | None:
         return next((host for host in self._hosts.values() if host.resting and not host.closed), None)
 
-    def closed(self) -> set[str]:
-        return {name for name, host in self._hosts.items() if host.closed}
+    def closed(self) -> dict[str, str]:
+        """Returns why each closed host is closed."""
+        return {name: host.closed for name, host in self._hosts.items() if host.closed}
 
     def named(self, name: str) -> Host:
         if (host := self._hosts.get(name)) is None:

@@ -3,11 +3,11 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from heapq import heappop, heappush, nsmallest
 
 from caifeng.crawl.frontier import FIRST, LAST
-from caifeng.crawl.hosts import Host, HostClosedError
+from caifeng.crawl.hosts import Host, HostClosedError, long_rests
 from caifeng.crawl.plan import Plan, Run
 from caifeng.crawl.report import FAILURES, PAGES, Crawled, HostReport
 from caifeng.crawl.visitor import Download, Visitor
@@ -20,14 +20,21 @@ TRAP = msg("a trap: pages like it said nothing new")
 _PROGRESS = msg("{pages:,} pages, {rate:,.1f} a second, {waiting:,} waiting, {failed:,} failed")
 _WAITING = msg("Waiting for {host} to answer: try {number} of {most}, {seconds:.0f} s.")
 _FOCUSED_HOSTS = 4
-_STANDSTILL_SECONDS = 2
+_STANDSTILL_SECONDS, _REPORT_SECONDS = 2, 1
 _BATCH_PAGES, _BATCH_SECONDS = 128, 0.25
 _BUSY, _LINGER_SECONDS = 8, 0.004
 
 
 class Scheduler:
-    def __init__(self, plan: Plan, run: Run, visitor: Visitor, progress: Callable[[Message], None]) -> None:
-        self._run, self._visitor, self._progress = run, visitor, progress
+    def __init__(
+        self,
+        plan: Plan,
+        run: Run,
+        visitor: Visitor,
+        progress: Callable[[Message], None],
+        so_far: Callable[[Crawled], None] | None,
+    ) -> None:
+        self._run, self._visitor, self._progress, self._so_far = run, visitor, progress, so_far
         self._frontier, self._hosts, self._traps = visitor.frontier, visitor.hosts, visitor.router.traps
         # At full speed, reading pages in a row takes a third less CPU than reading each between two downloads.
         self._read_at_once = min(run.concurrency**2, _BATCH_PAGES)
@@ -41,6 +48,7 @@ class Scheduler:
         self._totals: Counter[Outcome] = Counter()
         self._pages = self._new_records = 0
         self._started = self._committed = self._advanced = time.monotonic()
+        self._next_report = 0.0
 
     async def crawl(self) -> Crawled:
         deadline = self._started + (self._run.max_seconds or float("inf"))
@@ -63,6 +71,8 @@ class Scheduler:
                     self._take_in()
                 if overdue or self._frontier.uncommitted >= _BATCH_PAGES:
                     self._commit()
+                    if self._committed >= self._next_report:
+                        self._report_so_far()
         finally:
             for task in (ticker, *self._tasks):
                 task.cancel()
@@ -70,7 +80,9 @@ class Scheduler:
             self._take_in()
             self._leave_closed_hosts()
             self._commit()
-        return self._report()
+            self._report_so_far()
+        self._count(self._frontier.drop_second_tries())
+        return self._report({}, self._visitor.lists.finish())
 
     async def _tick(self) -> None:
         while True:
@@ -188,12 +200,18 @@ class Scheduler:
             self._reports[host] = HostReport(host)
         return self._reports[host]
 
-    def _report(self) -> Crawled:
-        self._count(self._frontier.drop_second_tries())
-        notes = self._visitor.lists.finish()
-        for host, waiting in Counter(map(authority_of, self._frontier.waiting)).items():
-            self._report_of(host).waiting = waiting
-        for name, report in self._reports.items():
-            report.stopped = self._hosts.named(name).closed
+    def _report_so_far(self) -> None:
+        if self._so_far:
+            self._so_far(self._report(long_rests(self._visitor.db), []))
+            self._next_report = time.monotonic() + _REPORT_SECONDS
+
+    def _report(self, rests: Mapping[str, Message], notes: list[Message]) -> Crawled:
+        """Reports on what is committed. `rests` says why hosts that are not closed stand still."""
+        waiting, closed = self._frontier.waiting_by_host(), self._hosts.closed()
+        for host in waiting:
+            self._report_of(host)
+        for host, report in self._reports.items():
+            report.waiting = waiting.get(host, 0)
+            report.stopped = closed.get(host) or (rests.get(host) if report.waiting else None)
         hosts = sorted(self._reports.values(), key=lambda report: -report.outcomes.total())
         return Crawled(hosts, self._new_records, time.monotonic() - self._started, notes)

@@ -48,6 +48,8 @@ class Session:
     post_for: Callable[[str], Request | None] = lambda _: None
     """The request to send for a URL that is not got by GET."""
     progress: Callable[[Message], None] = lambda _: None
+    so_far: Callable[[Crawled], None] | None = None
+    """Is told about once a second what the run has done, and when it is stopped. The hosts' reports go on changing."""
 
     def crawl(self) -> Crawled:
         number = crawls.begin(self.db, self.plan.key)
@@ -112,7 +114,7 @@ class Session:
                 read_visited=self.read_visited,
                 post_for=self.post_for,
             )
-            return await Scheduler(plan, run, visitor, self.progress).crawl()
+            return await Scheduler(plan, run, visitor, self.progress, self.so_far).crawl()
 
     def _router(self, scope: Scope, frontier: Frontier, number: int, read: Parser) -> Router:
         topic = None

@@ -153,5 +153,9 @@ def destination(db: Database, url: str) -> str:
     return db.value(sql, (url, Outcome.REDIRECTED)) or url
 
 
+def waiting_by_host(db: Database, crawl: int) -> dict[str, int]:
+    return dict(db.run("SELECT host, urls FROM url_counts WHERE crawl = ? AND outcome = '' AND urls", (crawl,)))
+
+
 def count_waiting(db: Database) -> int:
     return int(db.value("SELECT total(urls) FROM url_counts WHERE outcome = ''"))

@@ -43,8 +43,9 @@ def begin(db: Database, n: int) -> None:
     db.run("UPDATE jobs SET state = 'running' WHERE n = ?", (n,))
 
 
-def set_progress(db: Database, n: int, line: str) -> None:
-    db.run("UPDATE jobs SET progress = ? WHERE n = ?", (line, n))
+def set_progress(db: Database, n: int, line: str, result: str | None = None) -> None:
+    """Records how far an unfinished job has come. If it is killed, that stands as its result."""
+    db.run(f"UPDATE jobs SET progress = ?, result = ? WHERE n = ? AND {_UNFINISHED}", (line, result, n))
 
 
 def ask_to_stop(db: Database, n: int) -> None:
@@ -53,7 +54,7 @@ def ask_to_stop(db: Database, n: int) -> None:
 
 def finish(db: Database, n: int, state: State, result: str | None = None) -> None:
     """Records how a job ended, unless that is recorded already."""
-    sql = f"UPDATE jobs SET state = ?, result = ?, ended = ? WHERE n = ? AND {_UNFINISHED}"
+    sql = f"UPDATE jobs SET state = ?, result = ifnull(?, result), ended = ? WHERE n = ? AND {_UNFINISHED}"
     db.run(sql, (state, result, time.time(), n))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from caifeng.locale.stored import loads
 from caifeng.records import BEIJING, Outcome, Visited
-from caifeng.store.crawls import MISSED, among
+from caifeng.store.crawls import MISSED, among, waiting_by_host
 from caifeng.store.database import Database
 
 _UNREAD = among([*MISSED, Outcome.DISALLOWED, Outcome.LOGIN_NEEDED, Outcome.LAYOUT_CHANGED])
@@ -44,21 +44,8 @@ def missed_link(db: Database, seed: str) -> tuple[Outcome | None, str | None] | 
     return next(((outcome and Outcome(outcome), detail and loads(detail)) for outcome, detail in rows), None)
 
 
-def by_host(
-    db: Database, run: tuple[str, float, float] | None = None, most: int = -1
-) -> list[tuple[str, str | None, int]]:
-    """Each host and outcome, and how many URLs had it, for the `most` hosts last visited. No outcome means waiting.
-
-    `run` keeps to one run of a crawl: a seed of it, and when it began and ended.
-    """
-    if run:
-        sql = """SELECT host, nullif(outcome, ''), sum(iif(outcome = '', urls, (
-                SELECT count(*) FROM urls WHERE host = own.host AND outcome = own.outcome AND +crawl = own.crawl
-                AND (detail IS NOT NULL) IN (0, 1) AND visited BETWEEN ?2 AND ?3))) AS count
-            FROM url_counts AS own WHERE (outcome = '' OR visited >= ?2) AND crawl IN (SELECT crawls.n FROM crawls
-                CROSS JOIN urls ON crawl = crawls.n AND url = ?1 WHERE last_run >= ?2 AND depth = 0)
-            GROUP BY 1, 2 HAVING count ORDER BY max(visited) DESC"""
-        return db.run(sql, run)
+def by_host(db: Database, most: int = -1) -> list[tuple[str, str | None, int]]:
+    """Each host and outcome, and how many URLs had it, for the `most` hosts last visited. No outcome means waiting."""
     sql = """SELECT host, nullif(outcome, ''), sum(urls) FROM url_counts WHERE urls
         AND host IN (SELECT host FROM url_counts WHERE urls GROUP BY host ORDER BY max(visited) DESC LIMIT ?)
         GROUP BY 1, 2 ORDER BY max(visited) DESC"""
@@ -77,32 +64,38 @@ def counts(db: Database, host: str | None) -> dict[str, int]:
     return dict(zip(names, row, strict=True))
 
 
-def latest_cause(db: Database, host: str, outcome: str, since: float, until: float) -> tuple[str, str] | None:
+def latest_cause(db: Database, host: str, outcome: str) -> tuple[str, str] | None:
     """The host's latest URL that had this outcome with a cause, and the cause. So pages hide no frozen feed."""
     sql = """SELECT url, detail FROM urls WHERE host = ? AND outcome = ? AND (detail IS NOT NULL) = 1
-        AND visited BETWEEN ? AND ? ORDER BY visited DESC LIMIT 1"""
-    return next(((url, loads(detail)) for url, detail in db.run(sql, (host, outcome, since, until))), None)
+        ORDER BY visited DESC LIMIT 1"""
+    return next(((url, loads(detail)) for url, detail in db.run(sql, (host, outcome))), None)
 
 
 def waiting_since(db: Database, plan: str, since: float) -> dict[str, int] | None:
     """How many URLs of each host wait in a crawl. None unless it has run since that time."""
     sql = "SELECT n FROM crawls WHERE plan = ? AND last_run >= ? AND EXISTS (SELECT 1 FROM urls WHERE crawl = crawls.n)"
-    if not (crawl := db.value(sql, (plan, since))):
-        return None
-    return dict(db.run("SELECT host, urls FROM url_counts WHERE crawl = ? AND outcome = '' AND urls", (crawl,)))
+    return waiting_by_host(db, crawl) if (crawl := db.value(sql, (plan, since))) else None
 
 
 def of_host(db: Database, outcome: Outcome | None, host: str | None, offset: int, limit: int) -> list[Visited]:
     """The URLs that `counts` counts, in the order visited."""
+    wanted = [outcome] if outcome else list(Outcome)
+    of_each = counts(db, host)
+    total = sum(of_each[one] for one in wanted)
+    # Rows are skipped one by one, so a late page is sought from the end.
+    is_late = offset > total / 2
+    if is_late:
+        offset, limit = max(total - offset - limit, 0), min(limit, max(total - offset, 0))
     # Each part is a run of an index that is in order already, so SQLite merges them and sorts nothing.
     order = "visited, n" if host is None else "visited, crawl, n"
     runs = ["?1 IS NULL"] if host is None else [f"host = ?1 AND (detail IS NOT NULL) = {n}" for n in (0, 1)]
     parts = " UNION ALL ".join(
         f"SELECT {order} FROM urls WHERE outcome = '{one}' AND {run}"
-        for one in ([outcome] if outcome else Outcome)
+        for one in wanted
         for run in runs
     )
-    sql = f"""{_VISITS} AND n IN (SELECT n FROM ({parts} ORDER BY {order} LIMIT ?2 OFFSET ?3)) ORDER BY {order}"""
+    sought = f"{order.replace(',', ' DESC,')} DESC" if is_late else order
+    sql = f"""{_VISITS} AND n IN (SELECT n FROM ({parts} ORDER BY {sought} LIMIT ?2 OFFSET ?3)) ORDER BY {order}"""
     return list(map(_visited, db.run(sql, (host, limit, offset))))
 
 

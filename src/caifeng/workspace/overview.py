@@ -3,7 +3,6 @@
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime
-from math import inf
 
 from caifeng.crawl.hosts import long_rests
 from caifeng.crawl.report import HostReport
@@ -22,20 +21,17 @@ def record(folder: Folder, number: int) -> Record:
     return records.get(folder.database(), number)
 
 
-def hosts(folder: Folder, run: tuple[str, float, float] | None = None, *, most: int = -1) -> list[HostReport]:
-    """Counts outcomes by host, the last visited first.
-
-    It covers the `most` latest hosts of all crawls, or else the `run` from a seed between two times.
-    """
-    db, span = folder.database(), run[1:] if run else (0, inf)
+def hosts(folder: Folder, *, most: int = -1) -> list[HostReport]:
+    """Counts the outcomes of all crawls for the `most` hosts last visited, the latest first."""
+    db = folder.database()
     reports: dict[str, HostReport] = {}
-    for host, outcome, count in outcomes.by_host(db, run, most):
+    for host, outcome, count in outcomes.by_host(db, most):
         report = reports.setdefault(host, HostReport(host))
         if outcome is None:
             report.waiting = count
             continue
         report.outcomes[Outcome(outcome)] = count
-        if cause := outcomes.latest_cause(db, host, outcome, *span):
+        if cause := outcomes.latest_cause(db, host, outcome):
             report.add_example(Outcome(outcome), *cause)
     for host, rest in long_rests(db).items():
         if host in reports and reports[host].waiting:

@@ -38,7 +38,7 @@ def _catch_up(task: tasks.CatchUp, workspace: Workspace, result: Result, _: Path
 def _crawl(task: tasks.Crawl, workspace: Workspace, result: Result, _: Path) -> None:
     from caifeng.collect.crawls import crawl
 
-    crawled = crawl(workspace, task.plan(), task.run())
+    crawled = crawl(workspace, task.plan(), task.run(), so_far=result.take)
     result.take(crawled)
     result.problem = crawled.problem
     result.counts["new"] = crawled.new_records

@@ -15,15 +15,12 @@ import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
 
 from caifeng.collect.uploads import Uploads
-from caifeng.crawl.report import Crawled
 from caifeng.errors import CaifengError, NotFoundError, UsageError
 from caifeng.locale import stored
 from caifeng.messages import msg
 from caifeng.records import BEIJING
 from caifeng.store import jobs, outcomes
 from caifeng.store.folder import Folder
-from caifeng.text.urls import as_typed
-from caifeng.workspace import overview
 from caifeng.workspace.background.tasks import Analyse, Crawl, Import, Job, Task, read_result, read_task
 
 _MOST_ASKED_FOR = 8
@@ -77,12 +74,7 @@ class Jobs:
         """
         if not (row := jobs.get(self._db, id)):
             raise NotFoundError(msg("There is no job {id}.", id=id))
-        job = job_of(self._folder, row)
-        if isinstance(job.task, Crawl) and not job.result.hosts and job.state != "failed":
-            # It is running or was cut short, so only the store knows how far it came.
-            run = as_typed(job.task.urls[0]), row.started, row.ended or time.time()
-            job.result.take(Crawled(overview.hosts(self._folder, run), 0, 0))
-        return self._as_of_now(job, row)
+        return self._as_of_now(job_of(self._folder, row), row)
 
     def stop(self, id: int) -> Job:
         """Asks a job to stop. What it has stored stays.
@@ -160,7 +152,8 @@ class Jobs:
         if not isinstance(job.task, Crawl) or not job.unfinished:
             return job
         # A killed job's end is noted only when someone looks, which may be after the other run.
-        waiting = outcomes.waiting_since(self._db, job.task.plan().key, (row.result and row.ended) or row.started)
+        since = (job.state != "interrupted" and row.ended) or row.started
+        waiting = outcomes.waiting_since(self._db, job.task.plan().key, since)
         if waiting is None:
             return job
         for host in job.result.hosts:

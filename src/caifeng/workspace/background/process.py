@@ -37,11 +37,11 @@ class _Attendant:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     @contextmanager
-    def attending(self, folder: Folder) -> Iterator[None]:
+    def attending(self, folder: Folder, result: Result) -> Iterator[None]:
         folder.progress = self._note
         signal.signal(signal.SIGINT, self._interrupt)
-        for look in (self._mind_store, self._mind_starter):
-            Thread(target=look, daemon=True).start()
+        Thread(target=self._mind_store, args=[result], daemon=True).start()
+        Thread(target=self._mind_starter, daemon=True).start()
         try:
             yield
         finally:
@@ -55,15 +55,20 @@ class _Attendant:
             self._over.set()
             raise KeyboardInterrupt
 
-    def _mind_store(self) -> None:
+    def _mind_store(self, result: Result) -> None:
         with Folder(self._path) as folder:
             while not self._over.wait(_SECONDS_BETWEEN_LOOKS):
                 with suppress(CaifengError):
                     row = jobs.get(folder.database(), self._number)
                     if not row or row.stopping:
                         _wake()
-                    elif row.progress != (line := stored.dumps(without_paths(self._path, self._line))):
-                        jobs.set_progress(folder.database(), self._number, line)
+                    elif (row.progress, row.result) != (now := self._standing(result)):
+                        jobs.set_progress(folder.database(), self._number, *now)
+
+    def _standing(self, result: Result) -> tuple[str, str | None]:
+        """Returns the progress line and, of a crawl, its outcomes so far."""
+        so_far = write_result(Result(hosts=result.hosts, counts=dict(result.counts))) if result.hosts else None
+        return stored.dumps(without_paths(self._path, self._line)), so_far
 
     def _mind_starter(self) -> None:
         os.read(self._starter, 1)
@@ -88,13 +93,11 @@ def run_job(path: Path, number: int, attendant: _Attendant | None = None) -> Non
         jobs.begin(workspace.database(), number)
         state: jobs.State = "failed"
         try:
-            with attendant.attending(workspace) if attendant else nullcontext():
+            with attendant.attending(workspace, result) if attendant else nullcontext():
                 perform(workspace, workspace.jobs.get(number).task, result, folder_of(workspace, number))
             state = "failed" if result.problem else "done"
         except KeyboardInterrupt:
-            job = workspace.jobs.get(number)
-            state = "stopped" if job.stopping else "interrupted"
-            result.hosts, result.counts = result.hosts or job.result.hosts, result.counts or job.result.counts
+            state = "stopped" if workspace.jobs.get(number).stopping else "interrupted"
         except (CaifengError, OSError) as error:
             result.problem = without_paths(path, error)
         except Exception as error:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, is_dataclass, replace
 from datetime import datetime
+from heapq import nsmallest
 from typing import Any, ClassVar, Literal, get_args
 
 import msgspec
@@ -16,6 +17,8 @@ from caifeng.messages import Message, verbatim
 from caifeng.records import Domain, Kind, Outcome
 from caifeng.store.jobs import State
 from caifeng.text.urls import as_typed
+
+_MOST_HOSTS = 100  # every list of jobs reads them all
 
 
 class _StrictTask:
@@ -162,6 +165,7 @@ class Result:
     notes: list[Message] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     hosts: list[HostReport] = field(default_factory=list)
+    """At most 100: those with trouble first, then those with the most outcomes."""
     sites: list[StepOutcome] = field(default_factory=list)
     diagnoses: list[Diagnosis] = field(default_factory=list)
     films: dict[str, str] = field(default_factory=dict)
@@ -181,7 +185,10 @@ class Result:
     """The name of the file that it made."""
 
     def take(self, crawled: Crawled) -> None:
-        self.hosts, self.counts = crawled.hosts, {"pages": crawled.pages, "waiting": crawled.waiting}
+        """Takes a copy of what a crawl has done so far."""
+        kept = nsmallest(_MOST_HOSTS, crawled.hosts, key=lambda host: not host.troubled)
+        self.hosts = [replace(host, outcomes=host.outcomes.copy(), examples=dict(host.examples)) for host in kept]
+        self.counts = {"pages": crawled.pages, "waiting": crawled.waiting}
         self.notes += crawled.notes
         if crawled.tables:
             self.counts["rows"] = sum(crawled.tables.values())
