@@ -267,6 +267,10 @@ class Page:
     """The address of the page that was open when this came, where a HAR tells."""
 
 
+ANCHOR_PLACE = "\x1f"
+"""Stands for the anchor in a link's context. Words are split at it, as at a space."""
+
+
 class Link(NamedTuple):
     """A tuple, because a crawl makes millions."""
 

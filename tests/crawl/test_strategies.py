@@ -7,7 +7,8 @@ import pytest
 
 from caifeng.crawl.link_analysis import hits, pagerank
 from caifeng.crawl.shapes import shape_of
-from caifeng.records import StrategyName
+from caifeng.crawl.topic import CrawlTopic
+from caifeng.records import Reading, StrategyName
 from loopback import page
 
 WORDS = {
@@ -48,6 +49,23 @@ def test_what_was_learnt_serves_the_next_run(magazine, crawl):
     for _ in range(5):
         crawl(magazine.home, topic="茶叶 绿茶", max_pages=10, concurrency=1)
     assert harvest(magazine) >= 32
+
+
+def test_the_first_words_of_a_topic_count_most():
+    def relevance(text):
+        return CrawlTopic("tea leaf water cup").judge(Reading(text=text))
+
+    assert relevance("tea garden") > relevance("cup garden") > relevance("rose garden")
+
+
+def test_learning_tells_links_apart_by_the_word_that_leads_in_to_them(serve, crawl):
+    """Nothing else differs: each anchor is a word of its own, and the two kinds lie shuffled on one page."""
+    kinds, texts = random.Random(1).choices(["by", "in"], k=80), {"by": "poet verse", "in": "town road"}
+    pages = {f"/{n}": page(f"w{n}", text=f"{texts[kind]} w{n}") for n, kind in enumerate(kinds)}
+    links = "".join(f'<li>{kind} <a href="/{n}">w{n}</a>' for n, kind in enumerate(kinds))
+    site = serve({"/": page("list", links), **pages})
+    crawl(site.home, topic="poet verse", max_pages=31, concurrency=1, extract=False)
+    assert [kinds[int(path[1:])] for path in site.paths[1:]].count("by") >= 26
 
 
 @pytest.mark.parametrize("saved", [False, True])

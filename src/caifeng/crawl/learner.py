@@ -41,9 +41,7 @@ class Learner:
         if url < len(self._evidence) and visit.depth:
             self._lessons.append((self._evidence[url].copy(), judged))
         targets = np.array([self._id(link.url) for link in links], np.int32)
-        anchors = self._topic.terms.of_each([link.anchor for link in links])
-        contexts = self._topic.terms.of_each([link.context for link in links])
-        self._parents.append(Parent(url, judged, targets, anchors, contexts))
+        self._parents.append(Parent.of(url, judged, links, targets, self._topic.terms))
         priorities = dict.fromkeys((link.url for link in visit.new), visit.relevance / 2)
         if self._widenings != self._topic.widenings:
             self._widenings = self._topic.widenings

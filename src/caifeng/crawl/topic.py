@@ -16,6 +16,8 @@ _LINES_REMEMBERED = 200_000
 _CHARACTERS_READ, _LEAD_TERMS = 4000, 25
 _TITLE_WEIGHT, _LEAD_WEIGHT = 4, 1.5
 _KEYWORDS_OF_EXAMPLES = 12
+_MAIN_WORDS, _MAIN_WEIGHT = 2, 2.5
+"""People name their subject first, and then add words that only go with it."""
 _GROWTH = 12
 """The topic widens whenever one page in so many is new."""
 
@@ -56,11 +58,10 @@ class CrawlTopic:
         self.pages: deque[JudgedPage] = deque(maxlen=PAGES_REMEMBERED)
         self.widenings = 0
         self.keywords = self._given = np.unique(self.terms.of(words))
-        self.odds = np.zeros(1)
-        """By term: how much a page that holds it is likelier to be relevant, in log odds."""
+        self._main = self.terms.of(" ".join(words.split()[:_MAIN_WORDS]))
         self._lines: Counter[int] = Counter()
         self._examples = [self._count(example, _EXAMPLE) for example in examples]
-        self._idf = self._direction = np.zeros(1)
+        self._idf = self._direction = self._emphasis = np.zeros(1)
         self._middle = 0.0
         self._unwidened = 0
 
@@ -81,14 +82,15 @@ class CrawlTopic:
         """The textbook measure: each text's cosine with the keywords."""
         terms, rows = self.terms.of_each(texts)
         pairs, counts = np.unique(rows.astype(np.int64) << 32 | terms, return_counts=True)
-        hits = np.bincount(pairs >> 32, counts * self.is_keyword(pairs & 0xFFFFFFFF), len(texts))
+        hits = np.bincount(pairs >> 32, counts * np.isin(pairs & 0xFFFFFFFF, self.keywords, kind="table"), len(texts))
         squares = np.bincount(pairs >> 32, counts**2, len(texts))
         return hits / np.sqrt(np.maximum(squares * len(self.keywords), 1))
 
-    def is_keyword(self, terms: Ids) -> Floats:
-        table = np.zeros(self.keywords.max(initial=0) + 2)
-        table[self.keywords] = 1
-        return table.take(terms, mode="clip")
+    def by_term(self) -> tuple[Floats, Floats, Floats]:
+        """Returns each term's weight as a keyword, its pull towards the relevant pages, and its rarity."""
+        terms = np.arange(self.terms.count)
+        idf = look_up(self._idf, terms, self._idf.max())
+        return look_up(self._emphasis, terms), look_up(self._direction, terms) * idf, idf / idf.max()
 
     def _count(self, reading: Reading, prior: float) -> JudgedPage:
         if len(self._lines) > _LINES_REMEMBERED:
@@ -109,10 +111,13 @@ class CrawlTopic:
         """Judges all pages again: by the keywords, then also by their likeness to those that the keywords pick."""
         pages, size = [*self._examples, *self.pages], self.terms.count
         matrix = _Matrix(pages)
-        holders = np.bincount(matrix.terms, minlength=size)
-        self._idf = np.log((len(pages) + 2) / (holders + 1))
+        self._idf = np.log((len(pages) + 2) / (np.bincount(matrix.terms, minlength=size) + 1))
         if self._examples:
             self.keywords = np.union1d(self._given, self._keywords_of_examples())
+        self._emphasis = np.zeros(size)
+        self._emphasis[self.keywords] = 1
+        self._emphasis[self._main] = _MAIN_WEIGHT
+        self._emphasis *= len(self.keywords) / max(self._emphasis.sum(), 1)
 
         # Rocchio's direction, from the irrelevant pages to the relevant, scaled so that they lie 1 apart.
         picked = self._relevance(matrix, np.zeros(len(pages)))
@@ -130,9 +135,6 @@ class CrawlTopic:
         relevance = self._relevance(matrix, along / spread - self._middle)
         for page, value in zip(pages, relevance.tolist(), strict=True):
             page.relevance = value
-        usual = (relevance.sum() + 1) / (len(pages) + 2)
-        among_holders = (np.bincount(matrix.terms, relevance[matrix.rows], size) + 2 * usual) / (holders + 2)
-        self.odds = np.log(among_holders / (1 - among_holders) * (1 - usual) / usual)
         self.widenings += 1
         self._unwidened = 0
 
@@ -143,5 +145,7 @@ class CrawlTopic:
         return best[salience[best] > 0]
 
     def _relevance(self, matrix: _Matrix, likeness: Floats) -> Floats:
-        found = matrix.by_page(matrix.counts * self.is_keyword(matrix.terms)) / np.sqrt(max(len(self.keywords), 1))
+        found = matrix.by_page(matrix.counts * look_up(self._emphasis, matrix.terms)) / np.sqrt(
+            max(len(self.keywords), 1)
+        )
         return sigmoid(matrix.priors + _KEYWORDS * (found - _ENOUGH_KEYWORDS) + _LIKENESS * likeness.clip(-1.5, 1.5))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from caifeng.records import Link
+from caifeng.records import ANCHOR_PLACE, Link
 from caifeng.sources.document import Document
 from caifeng.text.urls import canonical, origin_of
 
@@ -58,7 +58,7 @@ def _describe(url: str, node: LexborNode) -> Link:
     if not anchor and (image := node.css_first("img[alt]")):
         anchor = image.attrs["alt"] or ""
     before, after = ((near and near.text_content) or "" for near in (node.prev, node.next))
-    context = f"{before[-_CONTEXT:]} {after[:_CONTEXT]}"
+    context = f"{before[-_CONTEXT:]}{ANCHOR_PLACE}{after[:_CONTEXT]}"
     is_next = len(anchor) < 20 and (_NEXT.fullmatch(anchor) or node.attrs.get("rel") == "next")
     return Link(url, anchor[:200], context, "next" if is_next else "link")
 
