@@ -83,19 +83,19 @@ def _ending(text: str) -> int:
 def evidence(parents: Sequence[Parent], shapes: Ids, topic: CrawlTopic) -> Floats:
     """Returns a row for each URL, with the columns of FIRST_WEIGHTS. `shapes` numbers the shape of each URL."""
     graph = _Graph(parents, len(shapes))
-    shape = _Trait(graph, shapes[graph.target], graph.target, 0.01)
     parent = _Trait(graph, graph.source, graph.target, 0.5)
     looks = np.concatenate([page.looks for page in parents]).T
     form, ending, lead_in = (
         _Trait(graph, values, graph.target, doubt) for values, doubt in zip(looks, (0.1, 0.1, 1), strict=True)
     )
-    anchor = _Trait(graph, *np.concatenate([page.anchors for page in parents], axis=1), 0.2)
-    context = _Trait(graph, *np.concatenate([page.contexts for page in parents], axis=1), 5)
+    anchors = np.concatenate([page.anchors for page in parents], axis=1)
+    contexts = np.concatenate([page.contexts for page in parents], axis=1)
+    anchor, context = _Trait(graph, anchors[0], anchors[1], 0.2), _Trait(graph, contexts[0], contexts[1], 5)
     columns = [
         np.ones(len(shapes)),
         parent.mean(graph.relevance[graph.source] - 0.5),
         1 / graph.inlinks,
-        shape.yields(),
+        _yields(*(np.bincount(shapes, by_url).astype(float) for by_url in (graph.surprise, graph.fetched)))[shapes],
         parent.yields(),
         parent.lift(),
         form.yields(),
@@ -157,7 +157,7 @@ class _Trait:
 
     def yields(self) -> Floats:
         """How far the fetched pages that share the value beat the mean relevance."""
-        return self.mean((self._total(self._graph.surprise) / (self._total(self._graph.fetched) + 2))[self.values])
+        return self.mean(_yields(self._total(self._graph.surprise), self._total(self._graph.fetched))[self.values])
 
     def lift(self) -> Floats:
         """How much more common the value is among relevant pages than among all known URLs, as a logarithm."""
@@ -172,3 +172,8 @@ class _Trait:
 
     def _total(self, by_url: Floats) -> Floats:
         return np.bincount(self.values, self._votes * by_url[self._urls]).astype(float)
+
+
+def _yields(surprise: Floats, fetched: Floats) -> Floats:
+    """Returns the mean surprise of a fetch, drawn towards 0 as if by two more."""
+    return surprise / (fetched + 2)
