@@ -6,6 +6,7 @@ Jobs go in and answers come out in batches that are independent of each other, s
 import asyncio
 import pickle
 import weakref
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -21,11 +22,13 @@ from caifeng.crawl.downloader import Downloader, Read, Reply, Request, Unfetched
 from caifeng.crawl.executor import Equipment, page_of
 from caifeng.records import Page, Reading
 from caifeng.store.pages import compressed
+from caifeng.text.urls import authority_of
 
 T = TypeVar("T")
 
 _BEAT_SECONDS = 2
 _LINGER_SECONDS = 0.025  # a call costs the coordinator as much as five pages, so answers wait for others
+_BACKLOG, _MOST_LINGERS = 4, 8
 
 
 class Fetch(NamedTuple):
@@ -52,6 +55,8 @@ class Agent:
         self._tasks: set[asyncio.Task[None]] = set()
         self._answers: list[tuple[int, Answer]] = []
         self._answered = asyncio.Event()
+        self._unread: Counter[str] = Counter()
+        """How many pages of each host wait to be read."""
 
     async def put(self, jobs: bytes) -> None:
         for number, job in pickle.loads(jobs):
@@ -64,8 +69,12 @@ class Agent:
         await self.put(jobs)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._answered.wait(), _BEAT_SECONDS)
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=_LINGER_SECONDS)
+        for _ in range(_MOST_LINGERS):
+            if self._tasks:
+                await asyncio.wait(self._tasks, timeout=_LINGER_SECONDS)
+            # With a backlog to read, the worker loses no time by waiting on. A paced host would, but never has one.
+            if max(self._unread.values(), default=0) < _BACKLOG:
+                break
         answers, self._answers = self._answers, []
         self._answered.clear()
         return pickle.dumps(answers)
@@ -104,7 +113,13 @@ class Agent:
         return Read(replace(page, body=b""), self._equipment.read(page), compressed(page.body))
 
     async def _apart(self, work: Callable[[Page], T], page: Page) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._reader, work, page)
+        self._unread[host := authority_of(page.url or "//")] += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._reader, work, page)
+        finally:
+            self._unread[host] -= 1
+            if not self._unread[host]:
+                del self._unread[host]
 
 
 def _close(downloader: Downloader, loop: asyncio.AbstractEventLoop) -> None:

@@ -26,6 +26,9 @@ _SERIAL_BITS, _GRAIN = 32, 2**30
 _SERIAL = 2**_SERIAL_BITS - 1
 _REFERERS_HELD = 100_000  # the others are looked up, which takes 20 µs each and no memory
 
+Head = tuple[int, str, str]
+"""A ticket, its URL and its host."""
+
 
 class Frontier:
     def __init__(self, db: Database, crawl: int) -> None:
@@ -102,15 +105,16 @@ class Frontier:
                 heapify(heap)
             self._entries = sum(map(len, self._heaps.values()))
 
-    def heads(self, hosts: Iterable[str] | None = None) -> Iterator[tuple[int, str]]:
-        """The best waiting URL of each host, after its ticket; the smallest is the best of all."""
+    def heads(self, hosts: Iterable[str] | None = None) -> Iterator[Head]:
+        """The best waiting URL of each host. The smallest is the best of all."""
         for host in list(self._heaps) if hosts is None else self._heaps.keys() & hosts:
             heap = self._heaps[host]
-            while heap and not self._is_valid(heap[0]):
+            while heap:
+                if self.waiting.get(url := self._holders[heap[0] & _SERIAL]) == heap[0]:
+                    yield heap[0], url, host
+                    break
                 heappop(heap)
                 self._entries -= 1
-            if heap:
-                yield heap[0], self._holders[heap[0] & _SERIAL]
             else:
                 del self._heaps[host]
 

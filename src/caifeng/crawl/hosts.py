@@ -125,8 +125,8 @@ class Host:
         return self._not_before - now
 
 
-class Hosts:
-    """The hosts of one run.
+class Hosts(dict[str, Host]):
+    """The hosts of one run, by name. Each is made when it is first asked for.
 
     If `strict`, our delay counts from each reply, so that it holds however late a request leaves.
     A host that rests for more seconds than `patience` is closed.
@@ -141,27 +141,24 @@ class Hosts:
         strict: bool = False,
         patience: float = LONGEST_WAIT,
     ) -> None:
+        super().__init__()
         self._patience = patience
         self._least_pace = delay if strict else 0
         self.changed = asyncio.Event()
         """Set when a host may have become free."""
         self._db, self._delay, self._concurrency, self._pace_of = db, delay, concurrency, pace_of
-        self._hosts: dict[str, Host] = {}
 
     def at(self, url: str) -> Host:
-        return self.named(authority_of(url))
+        return self[authority_of(url)]
 
     def resting(self) -> Host | None:
-        return next((host for host in self._hosts.values() if host.resting and not host.closed), None)
+        return next((host for host in self.values() if host.resting and not host.closed), None)
 
     def closed(self) -> dict[str, str]:
         """Returns why each closed host is closed."""
-        return {name: host.closed for name, host in self._hosts.items() if host.closed}
+        return {name: host.closed for name, host in self.items() if host.closed}
 
-    def named(self, name: str) -> Host:
-        if (host := self._hosts.get(name)) is None:
-            host = self._hosts[name] = Host(
-                name, self._db, self._delay, self._concurrency, self._patience, self.changed.set
-            )
-            host.slow_to(self._pace_of(f"https://{name}/") or self._least_pace)
+    def __missing__(self, name: str) -> Host:
+        host = self[name] = Host(name, self._db, self._delay, self._concurrency, self._patience, self.changed.set)
+        host.slow_to(self._pace_of(f"https://{name}/") or self._least_pace)
         return host

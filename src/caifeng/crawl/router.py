@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from caifeng.crawl.frontier import FIRST, LAST, Frontier
 from caifeng.crawl.plan import Plan
-from caifeng.crawl.scope import Scope
+from caifeng.crawl.scope import Scope, depth_of
 from caifeng.crawl.strategies import strategy_for
 from caifeng.crawl.traps import Traps, without_session
 from caifeng.crawl.visit import Visit
-from caifeng.records import Article, Link, Reading
+from caifeng.records import Article, Reading
 
 if TYPE_CHECKING:
     from caifeng.crawl.topic import CrawlTopic
@@ -35,12 +35,14 @@ class Router:
             given = [link for link in given if link.role != "next"]
         if self._depth_limit:
             # A shorter way to a page brings more of its links within reach.
-            unknown = [link for link in given if _depth_of(link, depth) < depths.get(link.url, depth + 2)]
+            unknown = [link for link in given if depth_of(link.role, depth) < depths.get(link.url, depth + 2)]
         else:
             unknown = [link for link in given if link.url not in depths]
-        new = [link for link in unknown if self._scope.admits(link, _depth_of(link, depth))]
-        left_out = set(unknown).difference(new) if len(new) < len(unknown) else None
-        links = [link for link in given if link not in left_out] if left_out else given
+        new = self._scope.admitted(unknown, depth)
+        links = given
+        if len(new) < len(unknown):
+            left_out = {link.url for link in unknown}.difference([link.url for link in new])
+            links = [link for link in given if link.url not in left_out]
         self.traps.observe(url, reading)
         relevance = self._topic.judge(reading, is_seed=depth == 0) if self._topic else None
         priorities = self._strategy(Visit(url, depth, reading, links, new, relevance or 0))
@@ -49,7 +51,7 @@ class Router:
             priority = (
                 FIRST if link.role == "price" else LAST if self.traps.suspects(link.url) else priorities[link.url]
             )
-            self._frontier.add(link.url, _depth_of(link, depth), priority, final)
+            self._frontier.add(link.url, depth_of(link.role, depth), priority, final)
         self._frontier.reorder(priorities)
         return relevance, bool(new)
 
@@ -60,8 +62,3 @@ class Router:
 
     def looks_like_list(self, url: str, reading: Reading) -> bool:
         return len(reading.links) >= _LINKS_OF_A_LIST and not any(record.url == url for record in reading.records)
-
-
-def _depth_of(link: Link, parent_depth: int) -> int:
-    """The later pages of a list or an article are as deep as its first, but only seeds have depth 0."""
-    return max(parent_depth, 1) if link.role in ("next", "part", "redirect", "price") else parent_depth + 1

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from heapq import heappop, heappush, nsmallest
 
-from caifeng.crawl.frontier import FIRST, LAST
+from caifeng.crawl.frontier import FIRST, LAST, Head
 from caifeng.crawl.hosts import Host, HostClosedError, long_rests
 from caifeng.crawl.plan import Plan, Run
 from caifeng.crawl.report import FAILURES, PAGES, Crawled, HostReport
@@ -109,28 +109,28 @@ class Scheduler:
         most = _FOCUSED_HOSTS if self._focused else self._visitor.executor.connections
         while True:
             best = self._best_heads(most)
-            if not (free := [head for head in best if self._hosts.at(head[1]).free]):
+            if not (free := [head for head in best if self._hosts[head[2]].free]):
                 return
             while free:
-                _, url = heappop(free)
+                _, url, name = heappop(free)
                 self._choices_left -= 1
                 yield url
-                if (host := self._hosts.at(url)).free:
-                    for head in self._frontier.heads([host.name]):
+                if self._hosts[name].free:
+                    for head in self._frontier.heads([name]):
                         if len(best) < most or head < best[-1]:
                             heappush(free, head)
 
-    def _best_heads(self, most: int) -> list[tuple[int, str]]:
+    def _best_heads(self, most: int) -> list[Head]:
         # Among thousands of hosts, the best are sought anew only now and then.
         self._choices_left -= 1
         if self._choices_left <= 0 or not (best := sorted(self._open_heads(self._best_hosts))):
             heads = self._open_heads(None)
             best = nsmallest(most, heads)
-            self._best_hosts, self._choices_left = [authority_of(url) for _, url in best], len(heads) // 50
+            self._best_hosts, self._choices_left = [name for _, _, name in best], len(heads) // 50
         return best
 
-    def _open_heads(self, hosts: list[str] | None) -> list[tuple[int, str]]:
-        return [head for head in self._frontier.heads(hosts) if self._hosts.at(head[1]).open]
+    def _open_heads(self, hosts: list[str] | None) -> list[Head]:
+        return [head for head in self._frontier.heads(hosts) if self._hosts[head[2]].open]
 
     async def _work(self, url: str, priority: float, host: Host) -> None:
         try:

@@ -1,6 +1,7 @@
 """Which URLs belong to a crawl."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from caifeng.crawl.plan import Plan
@@ -24,12 +25,13 @@ class Scope:
         self._sites = {site_of(url) for url in (*plan.seeds, *plan.sites)}
         self._include = [re.compile(pattern) for pattern in plan.include]
         self._exclude = [re.compile(pattern) for pattern in plan.exclude]
-        self._admits = lru_cache(2**14)(self._judge)  # most pages repeat the links that are left out
+        # Most pages repeat the links that are left out.
+        self._judged = lru_cache(2**14)(lambda url, role, parent: self._judge(url, role, depth_of(role, parent)))
 
     def widen(self, url: str) -> None:
         """Takes in the site that a seed has moved to."""
         self._sites.add(site_of(url))
-        self._admits.cache_clear()
+        self._judged.cache_clear()
 
     def holds(self, url: str) -> bool:
         """On one of the sites, or on a subdomain of one."""
@@ -42,7 +44,12 @@ class Scope:
         return any(pattern.search(url) for pattern in self._exclude) or bool(_ACTION.search(url))
 
     def admits(self, link: Link, depth: int) -> bool:
-        return len(link.url) <= _LONGEST_URL and self._admits(link.url, link.role, depth)
+        return len(link.url) <= _LONGEST_URL and self._judge(link.url, link.role, depth)
+
+    def admitted(self, links: Iterable[Link], parent_depth: int) -> list[Link]:
+        """Returns those links of a page that the crawl may follow."""
+        judged = self._judged
+        return [link for link in links if len(link.url) <= _LONGEST_URL and judged(link.url, link.role, parent_depth)]
 
     def _judge(self, url: str, role: str, depth: int) -> bool:
         if role == "price":  # a part of its page, which the shop serves from another host
@@ -55,3 +62,8 @@ class Scope:
         if self.excludes(url) if (role, depth) == ("entry", 1) else not self.holds(url):
             return False
         return not (_NOT_A_PAGE.search(url.partition("?")[0]) or _SIGN_IN.search(url))
+
+
+def depth_of(role: str, parent_depth: int) -> int:
+    """The later pages of a list or an article are as deep as its first, but only seeds have depth 0."""
+    return max(parent_depth, 1) if role in ("next", "part", "redirect", "price") else parent_depth + 1

@@ -112,7 +112,7 @@ class Transfers:
             return int(error.args[0])
         finally:
             del self._under_way[transfer]
-        return pycurl.E_OK
+        return int(pycurl.E_OK)
 
     def _look_later(self) -> None:
         # One timer serves all requests, since one for each would slow a fast crawl.

@@ -90,9 +90,7 @@ def of_host(db: Database, outcome: Outcome | None, host: str | None, offset: int
     order = "visited, n" if host is None else "visited, crawl, n"
     runs = ["?1 IS NULL"] if host is None else [f"host = ?1 AND (detail IS NOT NULL) = {n}" for n in (0, 1)]
     parts = " UNION ALL ".join(
-        f"SELECT {order} FROM urls WHERE outcome = '{one}' AND {run}"
-        for one in wanted
-        for run in runs
+        f"SELECT {order} FROM urls WHERE outcome = '{one}' AND {run}" for one in wanted for run in runs
     )
     sought = f"{order.replace(',', ' DESC,')} DESC" if is_late else order
     sql = f"""{_VISITS} AND n IN (SELECT n FROM ({parts} ORDER BY {sought} LIMIT ?2 OFFSET ?3)) ORDER BY {order}"""

@@ -198,7 +198,7 @@ class Client:
         try:
             reply = await self._in_time(request, deadline)
         except HostClosedError as closed:
-            raise UnfetchedError(Outcome.BLOCKED, self._connection.hosts.named(host).closed or closed.message) from None
+            raise UnfetchedError(Outcome.BLOCKED, self._connection.hosts[host].closed or closed.message) from None
         except UnfetchedError as error:
             if error.status == HTTPStatus.ACCEPTED:
                 pending = msg("it is still fetching this entry; ask again in a minute")
@@ -223,7 +223,7 @@ class Client:
             reading = self.read(Page(url=target, body=b"", fetched=datetime.now(BEIJING)), target)
             if origin_of(target) != origin_of(request.url):
                 if reading.refusal is Outcome.BLOCKED:
-                    hosts.named(host).turned_away(REST_AFTER_BLOCK)
+                    hosts[host].turned_away(REST_AFTER_BLOCK)
                 if reading.refusal in (Outcome.BLOCKED, Outcome.LOGIN_NEEDED):
                     raise UnfetchedError(reading.refusal, reading.detail)
                 if self.reach.address(target) != target:
