@@ -1,4 +1,5 @@
 import json
+from zipfile import ZipFile
 
 import pytest
 
@@ -129,3 +130,40 @@ def test_a_last_story_that_is_never_fetched_does_not_count_as_new(workspace, con
     workspace.watch.once()
     workspace.watch.once()
     assert listing.asked == [1, 1]
+
+
+@pytest.mark.parametrize("kind", [Listing, JsonListing])
+def test_old_stories_that_are_pinned_to_the_end_do_not_hide_the_later_pages(workspace, configure, paper, kind):
+    class Pinned(kind):
+        def page(self, number, paths, has_more):
+            return super().page(number, [*paths, *paper.paths[-2:]], has_more)
+
+    listing = Pinned(paper, 20)
+    configure(getattr(listing, "RECIPE", ""), listing)
+    workspace.watch.once()
+    for count, pages in (12, [1, 2, 3]), (0, [1]), (4, [1]), (6, [1, 2]):
+        before, new = stored(workspace), listing.publish("新闻", count)
+        workspace.watch.once()
+        assert (listing.asked, stored(workspace)) == (pages, before | new)
+
+
+def test_a_backup_leaves_out_a_token_that_later_pages_repeat(workspace, configure, paper, tmp_path):
+    token = "SeCrEt0123456789abcdef"
+
+    class WithToken(Listing):
+        def page(self, number, paths, has_more):
+            status, headers, html = super().page(number, paths, has_more)
+            return status, headers, html.replace(f"/list/{number + 1}", f"/list/{number + 1}?token={token}")
+
+    listing = WithToken(paper, 20)
+    listing.feed += f"?token={token}"
+    for number in 1, 2:
+        paper.site.pages[f"/list/{number}?token={token}"] = paper.site.pages[f"/list/{number}"]
+    configure("", listing)
+    workspace.watch.once()
+    listing.publish("新闻", 7)
+    workspace.watch.once()
+    assert listing.asked == [1, 2]
+    workspace.backup(tmp_path / "backup.zip")
+    with ZipFile(tmp_path / "backup.zip") as backup:
+        assert not any(token.encode() in backup.read(name) for name in backup.namelist())

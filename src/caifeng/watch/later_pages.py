@@ -16,17 +16,19 @@ from caifeng.store import crawls, pages
 from caifeng.store.database import Database
 from caifeng.store.packer import key_of
 from caifeng.store.revisions import last_record
+from caifeng.text.fingerprints import fingerprint
 from caifeng.watch import tables
 
 MOST_PAGES = 10
 """Of one list, in one round."""
+_MOST_PINNED = 3
 
 
 class LaterPages:
     """Turns a list's page while its last story is new in this round, and never at a list's first reading.
 
-    So it stops where the last round began, and stays out of the archive beyond. A later page is queued in the store
-    with its number, so a round may be cut short anywhere.
+    So it stops where the last round began, and stays out of the archive beyond. Stories that are pinned to the end
+    do not count. A later page is queued in the store with its number, so a round may be cut short anywhere.
     """
 
     def __init__(self, db: Database, crawl: int, plan: Plan) -> None:
@@ -35,6 +37,7 @@ class LaterPages:
         for url in self._firsts:
             self._scope.widen(url)
         self._began, self._last_url, self._last_record = datetime.now(BEIJING), tables.last_url(db), last_record(db)
+        self._pinned: set[int] = set()
         self.queued: set[str] = set()
         """The pages queued in this round. A run of the crawl sees only those that were queued before it began."""
         self.left: list[str] = []
@@ -50,7 +53,8 @@ class LaterPages:
         following = next((link.url for link in (*listed.links, *reading.links) if link.role == "next"), None)
         stories = self._story_links(listed, links)
         is_watched = number > 1 or tables.was_read(self._db, url)
-        if following and is_watched and self._ends_in_news(listed.records if listed is reading else (), stories):
+        last = self._last_moving(url, (listed.records if listed is reading else ()) or stories, is_first=number == 1)
+        if following and is_watched and last and self._is_new(last):
             self._turn_to(following, number + 1, page.url or url)
         kept = stories if number > 1 else links
         return replace(reading, links=tuple(link for link in kept if link.url != following))
@@ -61,13 +65,22 @@ class LaterPages:
         marked = without_session([Link(link.url, role="part" if link.url in urls else "link") for link in links])
         return [link for link in marked if link.role == "part" and self._scope.admits(link, 1)]
 
-    def _ends_in_news(self, records: Sequence[Record], stories: Sequence[Link]) -> bool:
-        """Whether the last of the page's own records, or else of its stories, was unknown before this round."""
-        if records:
-            return not tables.has_record(self._db, key_of(records[-1]), self._last_record)
-        if not stories or tables.has_url(self._db, self._crawl, stories[-1].url, self._last_url):
+    def _last_moving(self, url: str, stories: Sequence[Record | Link], *, is_first: bool) -> Record | Link | None:
+        """Returns the last story but for those that end a list's first page as they did at its last reading."""
+        backwards = stories[: -_MOST_PINNED - 2 : -1]
+        ending = [fingerprint(own.url if isinstance(own, Link) else key_of(own).hex()) for own in backwards]
+        if is_first:
+            before = tables.swap_ending(self._db, url, ending[:_MOST_PINNED])
+            self._pinned.update(now for now, then in zip(ending, before, strict=False) if now == then)
+        return next((own for own, mark in zip(backwards, ending, strict=True) if mark not in self._pinned), None)
+
+    def _is_new(self, story: Record | Link) -> bool:
+        """Whether it was unknown before this round."""
+        if isinstance(story, Record):
+            return not tables.has_record(self._db, key_of(story), self._last_record)
+        if tables.has_url(self._db, self._crawl, story.url, self._last_url):
             return False
-        held = pages.held(self._db, stories[-1].url)  # the crawl forgets a story sooner than a slow list drops it
+        held = pages.held(self._db, story.url)  # the crawl forgets a story sooner than a slow list drops it
         return not held or held.fetched >= self._began
 
     def _turn_to(self, url: str, number: int, found_on: str) -> None:

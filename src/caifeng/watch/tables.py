@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from hashlib import blake2b
 from typing import Any
 
 from caifeng.news.analysis.placements import Placement
@@ -36,13 +37,28 @@ def was_read(db: Database, feed: str) -> bool:
 
 def note_later_page(db: Database, url: str, number: int) -> None:
     """Stores a page's number in its list. What it holds is no backlog, even if the first reading linked to it."""
-    set_mark(db, f"page {url}", number)
+    set_mark(db, _of_page("page", url), number)
     db.run("DELETE FROM backlog WHERE url = ?", (url,))
 
 
 def page_number(db: Database, url: str) -> int:
     """Returns a later page's number in its list, or 0 for any other page."""
-    return mark(db, f"page {url}") or 0
+    return mark(db, _of_page("page", url)) or 0
+
+
+def swap_ending(db: Database, url: str, ending: Sequence[int]) -> list[int | None]:
+    """Stores the fingerprints of a page's last stories, and returns those that had their places before."""
+    names = [_of_page(f"ending {place}", url) for place in range(len(ending))]
+    with db.transaction():
+        before = [mark(db, name) for name in names]
+        for name, story in zip(names, ending, strict=True):
+            set_mark(db, name, story)
+    return before
+
+
+def _of_page(name: str, url: str) -> str:
+    """Names a page's mark by a digest, since its address may hold a token that backups must leave out."""
+    return f"{name} {blake2b(url.encode(), digest_size=8).hexdigest()}"
 
 
 def last_url(db: Database) -> int:
