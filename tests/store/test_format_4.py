@@ -1,6 +1,8 @@
 import shutil
 from contextlib import closing
 
+from caifeng import Workspace
+from caifeng.collect import importer
 from caifeng.store import clue_index, database
 from mishaps import of_format
 
@@ -34,3 +36,12 @@ def test_the_index_of_clues_follows_corrections_undoing_and_rebuilding(workspace
     for change in (lambda: workspace.imports.undo(ids[1]), lambda: workspace.import_file(file), workspace.rebuild):
         change()
         assert_whole()
+
+
+def test_a_rebuild_between_two_batches_of_an_import_doubles_nothing(workspace, tmp_path, monkeypatch):
+    workspace.import_file([f"第{n}件很好用" for n in range(30)], kind="review")
+    workspace.export_file("reviews", tmp_path / "reviews.csv")
+    monkeypatch.setattr(importer, "_REVIEW_BATCH", 10)
+    with Workspace(workspace.path) as other:
+        workspace.progress = lambda _: other.rebuild()
+        assert workspace.import_file(tmp_path / "reviews.csv").known == 30

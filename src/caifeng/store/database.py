@@ -30,7 +30,7 @@ _CAUSES = {
 }
 _SIGNS_OF_DAMAGE = ("malformed JSON", "Could not decode to UTF-8", "unsupported file format", "string or blob too big")
 _SMALLEST_FILE = 512
-_AT_ONCE, _ROWS_AT_ONCE = 32, 100
+_KEYS_AT_ONCE, _ROWS_AT_ONCE = 32, 100
 
 Parameters = Sequence[object]
 
@@ -112,6 +112,7 @@ class Database:
         """Completes an INSERT with rows that are given by column: an expression with one `?`, and its values.
 
         Binding costs more than storing. So a statement takes many rows, and a value that they all share only once.
+        Equal values count as one, so a column must not need 1 and 1.0 kept apart.
         """
         size = len(columns[0][1])
         whole = size - size % _ROWS_AT_ONCE
@@ -144,10 +145,10 @@ class Database:
     def among(self, table: str, column: str, values: Sequence[object]) -> set[Any]:
         """Returns those of the values that the column holds."""
         found: set[Any] = set()
-        for start in range(0, len(values), _AT_ONCE):
-            some = [*values[start : start + _AT_ONCE]]
-            some += some[:1] * (_AT_ONCE - len(some))  # so that one prepared statement serves every call
-            sql = f"SELECT {column} FROM {table} WHERE {column} IN ({','.join('?' * _AT_ONCE)})"
+        for start in range(0, len(values), _KEYS_AT_ONCE):
+            some = [*values[start : start + _KEYS_AT_ONCE]]
+            some += some[:1] * (_KEYS_AT_ONCE - len(some))  # so that one prepared statement serves every call
+            sql = f"SELECT {column} FROM {table} WHERE {column} IN ({','.join('?' * _KEYS_AT_ONCE)})"
             found.update(value for (value,) in self.run(sql, some))
         return found
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from caifeng.store import clue_index, clues
+from caifeng.store import clue_index, clues, revisions
 from caifeng.store.alignment import Alignment
 from caifeng.store.database import AMONG, Database
 from caifeng.store.packer import Packed
@@ -37,8 +37,7 @@ class EarlierTables:
         self._db, self._last, self._own = db, last, own
         self._loaded: dict[int, _Table] = {}
         self._going_on: list[int] = []
-        # Once is enough, since the records that come later do not count.
-        self._update_clues = cache(partial(clue_index.update, db))
+        self._update_clues = partial(clue_index.update, db, revisions.latest(db))  # later records do not count
         self._exported: dict[int, defaultdict[tuple[int, str | None], deque[int]]] = {}
 
     def places(self, rows: Sequence[Packed]) -> Iterator[dict[int, int]]:
