@@ -332,6 +332,15 @@ ONE_BY_ONE = {
     "a translated title": ("film", OWN, "片名", "雾港", "Misty Harbour", 1),
     "a corrected year": ("film", LIST, "片名,年份", "雾港,2019", "雾港,2020", 1),
     "another offer": ("offer", LIST, "商品名称,价格", "台灯,59", "水壶,89", 2),
+    "another offer on a numbered list": ("offer", f"{LIST}?cat=98765", "商品名称,价格", "台灯,59", "水壶,89", 2),
+    "another notice from one template": (
+        *("article", LIST, "标题,正文"),
+        *(
+            f"关于{feast}放假的通知,{feast}放假{days}天，请做好值班工作。"
+            for feast, days in [("端午", "三"), ("五一", "五")]
+        ),
+        2,
+    ),
     "a retitled offer": ("offer", OWN, "商品名称,价格", "双11预售 台灯,59", "护眼台灯,49", 1),
     "another's review": ("review", REVIEW_LIST, "评论内容,用户名", "好评,小明", "好评,小红", 2),
     "a rewritten review": ("review", REVIEW_LIST, "评论内容,评分", "很好用,5", "一周就坏了,1", 1),
@@ -346,8 +355,14 @@ def test_a_second_row_with_a_link_is_an_edit_unless_it_plainly_differs(workspace
     assert len(list(workspace.export(f"{kind}s"))) == due
 
 
+def test_variants_under_one_link_keep_their_records_when_all_are_retitled(workspace, take):
+    variants = [f"59,白,{OWN}", f"69,黑,{OWN}"]
+    take(*(table("商品名称,价格,规格,链接", *(f"{name},{one}" for one in variants)) for name in ("台灯", "护眼台灯")))
+    assert column(workspace, "offers", "title") == ["护眼台灯"] * 2
+
+
 def test_a_story_that_shares_its_link_and_headline_is_corrected(workspace, take):
-    corrected = [STORIES[0].replace("老旧", "全部"), STORIES[1]]
+    corrected = [STORIES[0].replace("老旧", "破旧"), STORIES[1]]
     take(*(table("标题,正文,链接", *(f"快讯,{text},{LIST}" for text in own)) for own in (STORIES[:2], corrected)))
     assert column(workspace, "articles", "text") == corrected
 

@@ -37,10 +37,12 @@ _SAID = ("title", "text", "stars", "price", "specs", "year", "rating", "publishe
 _NAMING = ("id", "site", "url", "title", "seller", "year", "season")
 _PROSE = ("title", "text", "synopsis")
 _CREDITS = ("author", "source", "brand", "directors", "year", "stars")
-_HOLDS_AN_ID = re.compile(r"\d{5}")
+_OF_ONE_THING = re.compile(r"(?!.*(?:list|search|cat(?:egory)?(?:_?id)?[=/])).*\d{5}", re.IGNORECASE)
+"""An address with the number of a page, and no sign of being a list's."""
 _STOCK_PHRASE = 7
 """Characters of the longest headline or text that two stories or reviews may well have in common."""
-_SIMILAR = 60
+_SIMILAR, _SAME_STORY = 60, 90
+"""How alike two texts are at least, in percent. Notices and bulletins follow templates, so they need more."""
 _COMPARED = 500
 """Characters of a text."""
 
@@ -87,7 +89,9 @@ def _content(kind: str, fields: Fields) -> tuple[object, ...]:
             return get("title"), get("year"), get("season")
         case "offer":
             return (get("title"),)
-    return get("table"), get("key")
+        case "row":
+            return get("table"), get("key")
+    raise KeyError(kind)
 
 
 def _address(url: str) -> str:
@@ -104,14 +108,14 @@ def name(fields: Fields) -> str:
     return str(fields.get("title") or fields.get("text", ""))
 
 
-def similar(one: str, other: str) -> bool:
+def similar(one: str, other: str, least: int = _SIMILAR) -> bool:
     """Whether one text could be the other, corrected or cut short."""
     if one == other:
         return True
     from rapidfuzz.fuzz import ratio
 
     short, long = sorted((one[:_COMPARED].rstrip("…."), other[:_COMPARED].rstrip("….")), key=len)
-    return (len(short) > 5 and short in long) or ratio(short, long) >= _SIMILAR
+    return (len(short) > 5 and short in long) or ratio(short, long) >= least
 
 
 def is_row_number(id: str) -> bool:
@@ -165,28 +169,29 @@ def marks(fields: Fields) -> dict[str, Any]:
     return found | {"day": fields["published"][:10]} if _has_day(fields) else found
 
 
-def clashes(one: Fields, other: Fields) -> set[str]:
-    """The marks that both have, with values that differ by more than a small correction."""
+def clashes(kind: str, one: Fields, other: Fields) -> set[str]:
+    """The marks that two rows with one link both have, with values that differ by more than a correction."""
+    least = _SAME_STORY if kind == "article" and not _OF_ONE_THING.match(one["url"]) else _SIMILAR
     ours, theirs = marks(one), marks(other)
-    return {name for name in ours.keys() & theirs.keys() if not _resemble(name, ours[name], theirs[name])}
+    return {name for name in ours.keys() & theirs.keys() if not _resemble(name, ours[name], theirs[name], least)}
 
 
-def _resemble(name: str, one: Any, other: Any) -> bool:
+def _resemble(name: str, one: Any, other: Any, least: int) -> bool:
     if name in _PROSE:
-        return similar(one, other)
+        return similar(one, other, least)
     return not set(one).isdisjoint(other) if isinstance(one, list) else bool(one == other)
 
 
 def are_two_things(kind: str, one: Fields, other: Fields) -> bool:
     """Of two rows with one link: whether more speaks against their being one thing, since edited, than for it."""
-    against = clashes(one, other) - {"stars"}  # they change with the text
+    against = clashes(kind, one, other) - {"stars"}  # they change with the text
     if kind == "review" and "author" in against:
         return True
     shared = (one.keys() & other.keys() & {*_PROSE, "author", "directors"}) - against
     if kind in ("article", "review"):
         shared = {name for name in shared if name not in _PROSE or len(one[name]) > _STOCK_PHRASE}
     same_moment = has_time_of_day(one) and one["published"] == other.get("published")
-    return len(against) > len(shared) + same_moment + bool(_HOLDS_AN_ID.search(one["url"]))
+    return len(against) > len(shared) + same_moment + bool(_OF_ONE_THING.match(one["url"]))
 
 
 def agree(one: Fields, other: Fields) -> bool:

@@ -46,6 +46,11 @@ class _Candidate:
     """The one that first gave it. None if it is withdrawn."""
     taken: float | None
     """When it was observed by the row of this file that has it."""
+    first_fields: Fields = field(init=False)
+    """As they were before any row of this batch changed them."""
+
+    def __post_init__(self) -> None:
+        self.first_fields = self.fields
 
 
 @dataclass(slots=True)
@@ -189,7 +194,7 @@ class RowMatcher:
                 return False
             if clues.exclude(row.kind, ours, theirs) or clues.at_odds(ours, theirs) or self._other_id(row, given_id):
                 return False
-            if "url" in ours and row.kind != "review" and clues.clashes(ours, theirs):
+            if "url" in ours and row.kind != "review" and clues.clashes(row.kind, ours, theirs):
                 return False  # all the rows of both tables may have one link, and so one clue
         self._found[i], self._taken[n] = n, row.observed
         return True
@@ -351,9 +356,9 @@ class RowMatcher:
     def _link_holds(self, i: int, one: _Candidate, link: _Token) -> bool:
         """A link may be that of the list that they stood in. Once different things have it, it proves nothing."""
         kind, ours, theirs = self._rows[i].kind, self._fields(i), one.fields
-        marks, bearers = clues.marks(theirs), chain.from_iterable(self._buckets[link].values())
-        if link in self._shared or any(clues.marks(other.fields) != marks for other in bearers):
-            return kind != "review" and clues.name(ours) == clues.name(theirs) and not clues.clashes(ours, theirs)
+        marks, bearers = clues.marks(one.first_fields), chain.from_iterable(self._buckets[link].values())
+        if link in self._shared or any(clues.marks(other.first_fields) != marks for other in bearers):
+            return kind != "review" and clues.name(ours) == clues.name(theirs) and not clues.clashes(kind, ours, theirs)
         return not clues.are_two_things(kind, ours, theirs)
 
     def _alike(self, i: int, one: _Candidate) -> bool:
