@@ -264,3 +264,10 @@ def test_an_address_in_place_of_a_file_is_sent_to_crawl(run, command):
     ran = run(command, URL)
     assert ran.status == 2
     assert f"{URL} is a web address, not a file. Fetch it with `caifeng crawl`" in ran.err
+
+
+def test_goods_whose_prices_cannot_be_read_are_still_no_films(workspace, tmp_path):
+    rows = "".join(f"青岚 Q{n} 128GB 手机,?{n}999.00,128GB,https://a.example/{n}.jpg\n" for n in range(1, 6))
+    (file := tmp_path / "t.csv").write_text(f"title,price,type,img_link\n{rows}", encoding="gbk")
+    workspace.import_file(file)
+    assert workspace.status().offers == 5

@@ -85,6 +85,10 @@ class Layout:
         """The first header of each field."""
         return {column.field: header for header, column in reversed(self.columns.items())}
 
+    def has_header_for(self, field: str) -> bool:
+        """Whether a column that gives nothing has one of this field's usual names."""
+        return bool(self._candidates(self._usual.get(field, {})))
+
     def require(self, *fields: str) -> None:
         """Fails unless a column gives one of these."""
         if not self.fields.keys() & fields:

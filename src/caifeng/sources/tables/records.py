@@ -69,8 +69,12 @@ def lacks(shape: str) -> Message:
 
 
 def _explained(layout: Layout) -> float:
-    """Scores a layout by its number of fields. A field that no header names counts for less."""
-    return len(layout.fields) - 0.75 * len(layout.guessed)
+    """Scores a layout by its number of fields. A field that no header names counts for less.
+
+    A column of prices speaks for offers even if none of its cells can be read.
+    """
+    has_unread_prices = "price" not in layout.fields and layout.has_header_for("price")
+    return len(layout.fields) + has_unread_prices - 0.75 * len(layout.guessed)
 
 
 def _evidence(layout: Layout) -> float:
