@@ -146,7 +146,8 @@ def _write_csv(grid: Iterable[Sequence[object]], stream: BinaryIO) -> None:
 
 def _csv_column(values: Sequence[Any]) -> Iterable[str]:
     first = values[0]
-    has_one_spelling = isinstance(first, str | datetime | None) or first in _EMPTY  # 1 equals 1.0 and True
+    # Equal numbers may be spelt differently, as 1, 1.0 and True are.
+    has_one_spelling = isinstance(first, str | datetime | None) or (type(first) in (dict, tuple, list) and not first)
     if has_one_spelling and first == values[-1] and values.count(first) == len(values):
         return [_csv_cell(first)] * len(values)
     types = set(map(type, values))

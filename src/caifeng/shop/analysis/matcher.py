@@ -58,7 +58,8 @@ def relate(left: Title, right: Title, known: Vocabulary) -> tuple[Relation, tupl
     ours, theirs = Profile(left, known), Profile(right, known)
     features = pair_features(ours, theirs)
     chance = 1 if _are_surely_one(left, right) else _probability(features)
-    reasons = msg("one model, with a probability of {chance}", chance=f"{chance:.0%}"), *_facts(ours, theirs, features)
+    percent = f"{int(100 * chance)}%"  # rounded down, or a pair just under the threshold would seem to reach it
+    reasons = msg("chance of being one model: {chance}", chance=percent), *_facts(ours, theirs, features)
     if chance < THRESHOLD:
         return "different", reasons
     found = [*differences(left.configuration, right.configuration), *filter(None, [other_network(left, right)])]
