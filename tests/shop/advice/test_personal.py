@@ -60,6 +60,12 @@ def test_where_people_keep_to_their_crowds_another_crowds_best_sellers_stay_off_
     assert sum(own_crowds) / len(own_crowds) > 0.95
 
 
+def test_what_like_minded_people_disliked_comes_after_what_they_liked():
+    given = {"a": {"phone": 5, "bad": 1}, "b": {"phone": 5, "bad": 1, "good": 5}, "c": {"phone": 5}}
+    rows = [Rating(user, item, stars, None) for user, own in given.items() for item, stars in own.items()]
+    assert lists(rows)["c"].items == ["good", "bad"]
+
+
 def test_the_order_of_the_rows_does_not_matter():
     assert lists(two_crowds())["tea-fan0"].items == lists(two_crowds()[::-1])["tea-fan0"].items
 

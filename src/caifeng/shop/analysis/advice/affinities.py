@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caifeng.shop.analysis.advice.history import DISLIKE, History
+from caifeng.shop.analysis.advice.history import History
 from caifeng.shop.analysis.advice.links import Floats, Ints, Links, Paths, blocks, narrowed, summed
 from caifeng.shop.analysis.advice.neighbours import LATEST, Signal
 
-_MEMORY, _DISLIKED = 0.3, 0.25
-"""The half-life of a user's own choices as a share of all the rows, and what one that they disliked counts."""
+_MEMORY = 0.3
+"""The half-life of a user's own choices, as a share of all the rows."""
 
 
 class Affinity(NamedTuple):
@@ -41,11 +41,10 @@ def affinities(history: History, signals: Sequence[Signal], users: Ints, leaders
     size, latest = len(history.item_numbers), history.latest(LATEST)
     places = np.full(len(history.user_numbers), len(users))  # the other users come last
     places[users] = np.arange(len(users))
-    owners, welcome = places[history.users], np.where(history.likings < DISLIKE, 0.0, 1.0)
-    weights = np.exp2(-history.ages / _MEMORY) * np.maximum(welcome, _DISLIKED)
+    owners, weights = places[history.users], np.exp2(-history.ages / _MEMORY) * history.welcome
     seen = Links.of(owners, history.items, weights, len(users))
     tastes = Links.of(owners[latest], history.items[latest], weights[latest], len(users))
-    liked = Links.of(owners[latest], history.items[latest], welcome[latest], len(users))
+    liked = Links.of(owners[latest], history.items[latest], (history.welcome[latest] == 1).astype(float), len(users))
     for rows in blocks(len(users), size):
         met, paths = seen[rows], [tastes[rows].through(signal.near) for signal in signals]
         needed = met.targets, leaders[: limit + np.diff(met.starts).max()], *(own.targets for own in paths)

@@ -10,8 +10,8 @@ import numpy as np
 
 from caifeng.shop.analysis.advice.links import Floats, Ints
 
-DISLIKE = 0.5
-"""A liking below this, as one or two stars of five are."""
+_DISLIKE, _DISLIKED = 0.5, 0.25
+"""A liking below the first, as one or two stars of five are, counts for the second."""
 SHRINKAGE = 5
 """With fewer reviews than this, little is known of an item."""
 _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
@@ -39,6 +39,11 @@ class History:
     def ages(self) -> Floats:
         """The share of the entries that came later."""
         return 1 - np.searchsorted(self.times, self.times, "right") / len(self.times)
+
+    @cached_property
+    def welcome(self) -> Floats:
+        """What each entry counts for: less if the user disliked the item."""
+        return np.where(self.likings < _DISLIKE, _DISLIKED, 1.0)
 
     def by_item(self, values: Floats | None = None) -> Floats:
         """Sums values, or counts entries."""

@@ -39,19 +39,20 @@ def _by_people(history: History) -> Links:
     latest = history.latest(LATEST)
     users, items = history.users[latest], history.items[latest]
     weights = _damping(history)[items] * (np.bincount(users)[users] + 1) ** -0.25
-    met = Links.of(users, items, weights, len(history.user_numbers))
-    return nearest(met.reversed(len(history.item_numbers)), met, _NEIGHBOURS)
+    chosen = Links.of(users, items, weights * history.welcome[latest], len(history.user_numbers))
+    return nearest(Links.of(items, users, weights, len(history.item_numbers)), chosen, _NEIGHBOURS)
 
 
 def _by_time(history: History) -> Links:
     """Links items that a user met within a few steps of each other."""
     users, items, size = history.users[history.by_user], history.items[history.by_user], len(history.item_numbers)
-    damping, pairs = _damping(history), list[tuple[Ints, Ints, Floats]]()
+    damping, welcome = _damping(history), history.welcome[history.by_user]
+    pairs: list[tuple[Ints, Ints, Floats]] = []
     for gap in range(1, _STEPS + 1):
         places = np.flatnonzero(users[gap:] == users[:-gap])
         before, after = items[places], items[places + gap]
         weights = gap**-0.5 * damping[before] * damping[after]
-        pairs += (before, after, weights), (after, before, weights)
+        pairs += (before, after, weights * welcome[places + gap]), (after, before, weights * welcome[places])
     sources, targets, weights = map(np.concatenate, zip(*pairs, strict=True))
     itself = Links.of(np.arange(size), np.arange(size), np.ones(size), size)
     return nearest(itself, Links.of(sources, targets, weights, size), _NEIGHBOURS)
