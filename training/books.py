@@ -4,6 +4,7 @@ Give it the data folder. With `--measure` it writes nothing: it learns without J
 and counts its mistakes on those.
 """
 
+import random
 import sys
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from caifeng.shop.analysis.vocabulary import cut
 from caifeng.text.normalise import fold
 
 _FEWEST_TITLES, _LEAST_WEIGHT = 5, 0.15
+_MIXED, _OWN_WORDS, _BORROWED = 800, 8, 4
 _HELD_OUT = ("books", "jd"), ("electronics_2019", "suning")
 
 
@@ -31,8 +33,19 @@ def examples(data):
     return found | {row["title"]: (row["file"], row["shop"]) for row in offers}
 
 
+def mixed(titles):
+    """Yields unbranded goods that borrow the words of a book, as a keyboard for Python programmers does."""
+    chance = random.Random(0)
+    books, goods = ([title for title in titles if (titles[title][0] == "books") == side] for side in (True, False))
+    for _ in range(_MIXED):
+        own, subject = cut(fold(chance.choice(goods)))[1:], cut(fold(chance.choice(books)))[:10]
+        start = chance.randrange(max(1, len(own) - _OWN_WORDS))
+        yield " ".join(own[start : start + _OWN_WORDS] + chance.sample(subject, min(len(subject), _BORROWED)))
+
+
 def learnt(titles):
     """Returns the weights of a logistic regression on whether each word occurs."""
+    titles = titles | dict.fromkeys(mixed(titles), ("mixed", ""))
     words = CountVectorizer(analyzer=lambda title: cut(fold(title)), binary=True, min_df=_FEWEST_TITLES)
     model = LogisticRegression(C=3, max_iter=500).fit(
         words.fit_transform(titles), [file == "books" for file, _ in titles.values()]

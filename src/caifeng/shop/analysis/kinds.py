@@ -22,6 +22,8 @@ _SPECIFIED = re.compile(
 _FITTINGS = tuple("壳套膜包罩垫架盒袋管")
 """After a kind, these make a thing for it."""
 _PUBLISHED = re.compile(r"第 ?[\d一二三四五六七八九十]{1,3} ?[版卷]|97[89]\d{10}|出版社|著(?<=[ 编]著)(?!\w)")
+_MEASURED = re.compile(r"\d(?:英?寸|键|(?:\dg|gb|tb|ml|mah)(?![a-z]))")
+"""No book is sold by these."""
 _FITS = re.compile("适用于?|适配|兼容")
 
 # What a vote is worth. They were chosen by how often the kind read from a title alone is that of the shop's shelf.
@@ -30,7 +32,7 @@ _OTHER_ROLE, _UNMARKED, _MODIFIER, _HINT, _UNLISTED = 0.5, 0.4, 0.5, 1.2, 0.5
 _SHELVED, _SHELF_ALONE = 2, 1
 _BOOKISH, _MANY_HINTS = 20, 5
 _SURE_BRAND = 0.9
-"""A title that opens with a brand of which the reader is so sure is not tried as a book's, which saves time."""
+"""A title that opens with a brand of which the reader is so sure is no book's, however it is worded."""
 _TOO_LITTLE = 0.45
 """More than a kind gets for being named only as what the goods fit."""
 
@@ -118,8 +120,8 @@ def _cast(
 
 def _vote_for_book(text: str, marks: "Sequence[ProductWord]", hints: int) -> float:
     """A book outvotes the goods that it names by its wording, or else by several `hints` such as 小说."""
-    is_branded = marks and marks[0].role == "brand" and marks[0].confidence > _SURE_BRAND
-    return _BOOKISH if not is_branded and is_book(text) else _MANY_HINTS * (hints > 2)
+    is_goods = (marks and marks[0].role == "brand" and marks[0].confidence > _SURE_BRAND) or _MEASURED.search(text)
+    return _BOOKISH if not is_goods and is_book(text) else _MANY_HINTS * (hints > 2)
 
 
 def _earliness(start: int) -> float:
