@@ -31,6 +31,19 @@ def test_a_label_decides_where_there_are_too_few_characters_to_tell():
     assert decode_page("<title>首页</title>".encode("gbk"), "text/html; charset=GB2312").text == "<title>首页</title>"
 
 
+def test_a_word_of_gbk_that_is_valid_utf8_too():
+    assert decode_page("<p>没什么".encode("gbk"), "text/html; charset=gbk").text == "<p>没什么"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [("euc-jp", "東京は日本の首都であり、多くの人が住んでいます。"), ("euc-kr", "서울은 대한민국의 수도입니다.")],
+)
+def test_other_encodings(encoding, words):
+    page = f"<meta charset={encoding}><p>{words}"
+    assert decode_page(page.encode(encoding)).text == page
+
+
 def test_a_western_page():
     page = "<meta charset=iso-8859-1><p>Le garçon a mangé une crème brûlée à côté du théâtre.</p>"
     assert decode_page(page.encode("latin-1")).text == page
