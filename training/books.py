@@ -13,7 +13,7 @@ from matcher.labelled import catalogue
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from caifeng.shop.analysis.books import BIAS, SURE
+from caifeng.shop.analysis.books import BIAS, is_book
 from caifeng.shop.analysis.vocabulary import cut
 from caifeng.text.normalise import fold
 
@@ -57,8 +57,8 @@ def learnt(titles):
 def measure(titles):
     weights = learnt({title: source for title, source in titles.items() if source not in _HELD_OUT})
     for source in _HELD_OUT:
-        own = [{BIAS, *cut(fold(title))} for title in titles if titles[title] == source]
-        books = sum(sum(weights.get(word, 0) for word in words) >= SURE for words in own)
+        own = [title for title in titles if titles[title] == source]
+        books = sum(is_book(fold(title), weights) for title in own)
         print(*source, f"{books:,} of {len(own):,} are taken for books")
 
 

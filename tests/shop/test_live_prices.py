@@ -52,7 +52,8 @@ def test_refused_prices_are_named_with_the_page_to_open(workspace, suning):
 
 def test_a_price_on_another_host_belongs_to_its_page():
     scope = Scope(Plan(seeds=("https://product.suning.com/0/1.html",), depth=0))
-    assert [scope.admits(Link("https://pas.suning.com/p", role=role), 1) for role in ("price", "entry")] == [1, 0]
+    price, entry = (Link("https://pas.suning.com/p", role=role) for role in ("price", "entry"))
+    assert scope.admitted([price, entry], parent_depth=0) == [price]
 
 
 @pytest.fixture

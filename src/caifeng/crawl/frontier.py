@@ -109,12 +109,11 @@ class Frontier:
         """The best waiting URL of each host. The smallest is the best of all."""
         for host in list(self._heaps) if hosts is None else self._heaps.keys() & hosts:
             heap = self._heaps[host]
-            while heap:
-                if self.waiting.get(url := self._holders[heap[0] & _SERIAL]) == heap[0]:
-                    yield heap[0], url, host
-                    break
+            while heap and not self._is_valid(heap[0]):
                 heappop(heap)
                 self._entries -= 1
+            if heap:
+                yield heap[0], self._holders[heap[0] & _SERIAL], host
             else:
                 del self._heaps[host]
 

@@ -26,7 +26,7 @@ class Scope:
         self._include = [re.compile(pattern) for pattern in plan.include]
         self._exclude = [re.compile(pattern) for pattern in plan.exclude]
         # Most pages repeat the links that are left out.
-        self._judged = lru_cache(2**14)(lambda url, role, parent: self._judge(url, role, depth_of(role, parent)))
+        self._judged = lru_cache(2**14)(self._judge)
 
     def widen(self, url: str) -> None:
         """Takes in the site that a seed has moved to."""
@@ -43,17 +43,15 @@ class Scope:
     def excludes(self, url: str) -> bool:
         return any(pattern.search(url) for pattern in self._exclude) or bool(_ACTION.search(url))
 
-    def admits(self, link: Link, depth: int) -> bool:
-        return len(link.url) <= _LONGEST_URL and self._judge(link.url, link.role, depth)
-
     def admitted(self, links: Iterable[Link], parent_depth: int) -> list[Link]:
         """Returns those links of a page that the crawl may follow."""
         judged = self._judged
         return [link for link in links if len(link.url) <= _LONGEST_URL and judged(link.url, link.role, parent_depth)]
 
-    def _judge(self, url: str, role: str, depth: int) -> bool:
+    def _judge(self, url: str, role: str, parent_depth: int) -> bool:
         if role == "price":  # a part of its page, which the shop serves from another host
             return not self.excludes(url)
+        depth = depth_of(role, parent_depth)
         if self._plan.depth is not None and depth > self._plan.depth:
             return False
         if self._include and role != "feed" and not any(pattern.search(url) for pattern in self._include):

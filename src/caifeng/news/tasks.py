@@ -101,7 +101,7 @@ def link(folder: Folder, pairs: Data, among: Data | None, columns: Columns) -> l
             articles.append(Article(title=side.title, text=text) if text else Article(text=side.title))
         return known[name]
 
-    lefts, rights = (offers_in([row[side] or "" for row in rows]) for side in ("left", "right"))
+    lefts, rights = (offers_in([row[side] for row in rows]) for side in ("left", "right"))
     given = zip(rows, lefts, rights, strict=True)
     sides = np.array([[place(side, row["id"]) for side in pair] for row, *pair in given])
     if not rows:

@@ -67,7 +67,7 @@ class ShopJobs:
 
         known = vocabulary_of(self._folder)
         for rows in batched(read_rows(self._folder, pairs, ("left", "right"), ("id",), columns), _PAIRS_AT_ONCE):
-            offers = offers_in([row[side] or "" for row in rows for side in ("left", "right")])
+            offers = offers_in([row[side] for row in rows for side in ("left", "right")])
             read = zip(offers, read_offers(offers, known), strict=True)
             for row, (left, ours), (right, theirs) in zip(rows, read, read, strict=True):
                 relation, evidence = relate(ours, theirs, known)

@@ -110,9 +110,9 @@ def fitting(db: Database, known: Vocabulary, need: Need, *, judged_only: bool = 
 
 def _selling(db: Database, goods: str, titles: Mapping[int, Title]) -> list[int]:
     """For a kind that no list holds: the offers shelved or titled as such goods, else those that name them."""
-    shelves = offers.categories(db, titles)
+    shelves, words = offers.categories(db, titles), cut(goods)
     selling = [n for n in titles if goods in fold(shelves.get(n, "")).split("/") or sells(titles[n], goods)]
-    return selling or [n for n in titles if all(word in titles[n].text for word in cut(goods))]
+    return selling or [n for n in titles if all(word in titles[n].text for word in words)]
 
 
 def _specs(db: Database, n: int) -> Mapping[str, str]:

@@ -63,7 +63,7 @@ class LaterPages:
         """The links that the crawl takes to the list's stories. As parts of their page, they are no deeper than it."""
         urls = {record.url for record in listed.records} | {link.url for link in listed.links if link.role == "entry"}
         marked = without_session([Link(link.url, role="part" if link.url in urls else "link") for link in links])
-        return [link for link in marked if link.role == "part" and self._scope.admits(link, 1)]
+        return self._scope.admitted((link for link in marked if link.role == "part"), parent_depth=0)
 
     def _last_moving(self, url: str, stories: Sequence[Record | Link], *, is_first: bool) -> Record | Link | None:
         """Returns the last story but for those that end a list's first page as they did at its last reading."""
@@ -84,7 +84,7 @@ class LaterPages:
         return not held or held.fetched >= self._began
 
     def _turn_to(self, url: str, number: int, found_on: str) -> None:
-        if url in self.queued or url in self._firsts or not self._scope.admits(Link(url), 1):
+        if url in self.queued or url in self._firsts or not self._scope.admitted([Link(url)], parent_depth=0):
             return
         if number > MOST_PAGES:
             self.left.append(url)

@@ -1,6 +1,7 @@
 """What tells a book from other goods, and two books of one name apart."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 from caifeng.shop.analysis.vocabulary import LONGEST, Vocabulary, cut, data_table
@@ -8,7 +9,7 @@ from caifeng.text.normalise import fold
 
 BIAS = "*"
 """Stands among the weights of words for the one that every title has."""
-SURE = 2
+_SURE = 2
 """The log-odds from which a title is a book's. Goods that resemble no example score less."""
 _PUBLISHER = re.compile(r"([一-鿿]{2})出版社")
 _SECTION = re.compile(r"[ (:—-](?:[一-鿿]{0,2}([一-鿿]{2})|([a-z+#]+))篇(?![一-鿿])")
@@ -18,10 +19,10 @@ _HEAD = 40
 """Further on, a title speaks of other books too."""
 
 
-def is_book(text: str) -> bool:
+def is_book(text: str, weights: Mapping[str, float] | None = None) -> bool:
     """Whether a folded title is surely a book's, whatever goods it names. Many a book's is not."""
-    weights = _weights()
-    return sum(weights.get(word, 0) for word in dict.fromkeys((BIAS, *cut(text)))) >= SURE
+    weights = weights or _weights()
+    return sum(weights.get(word, 0) for word in dict.fromkeys((BIAS, *cut(text)))) >= _SURE
 
 
 @cache

@@ -165,7 +165,7 @@ def _site_of(url: str) -> str | None:
 def offers_in(column: Sequence[Any]) -> list[Offer]:
     """Reads cells that each hold a whole offer: an object, the JSON of one, or just a title."""
     as_object, by_header = cells.structure(dict[str, Any]), defaultdict(list)
-    for number, cell in enumerate(column):
+    for number, cell in enumerate(cell or "" for cell in column):
         row = as_object(cell) or {"title": cell}
         by_header[tuple(row)].append((number, row))
     layouts = (Layout(Table("", iter(rows)), Offer.kind, {}, datetime.now(BEIJING)) for rows in by_header.values())

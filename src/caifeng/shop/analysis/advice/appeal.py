@@ -81,7 +81,8 @@ def _trial(history: History, cut: int) -> _Trial | None:
         return None
     counted &= np.isin(users, asked, kind="table")
     users, items = np.searchsorted(asked, users[counted]), items[counted]
-    taken = np.bincount(users)[users] ** -0.5  # avid users count for more than others, but not in proportion
+    weights = np.bincount(users) ** -0.5  # avid users count for more than others, but not in proportion
+    taken = weights[users]
     pairs = []
     for block in affinities(past, signals_of(past, with_words=False), asked, items[:0], 0):
         rows, columns = block.scores.nonzero()
@@ -89,7 +90,7 @@ def _trial(history: History, cut: int) -> _Trial | None:
     near_users, near_items, scores = map(np.concatenate, zip(*pairs, strict=True))
     affinity, unmet = np.maximum(scores, 0), np.isfinite(scores).astype(float)
     chosen = np.isin(near_users * len(known) + near_items, users * len(known) + items)
-    chosen_affinity = affinity[chosen] @ np.bincount(users)[near_users[chosen]] ** -0.5
+    chosen_affinity = affinity[chosen] @ weights[near_users[chosen]]
     by_user, by_item = np.bincount(users, taken).astype(float), np.bincount(items, taken, len(known)).astype(float)
     return _Trial(_signals(past), known, near_users, near_items, affinity, unmet, by_user, by_item, chosen_affinity)
 
